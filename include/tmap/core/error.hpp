@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <tmap/core/types.hpp>
+
+namespace tmap::inline v0 {
+
+/// The base of everything that the library throws. `what()` is written for the person who can mend it.
+struct Error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// An option or a datum that the operation cannot take. The message names the field and the value.
+struct InvalidArgument : Error {
+  using Error::Error;
+};
+
+/// A policy returned something that its contract forbids.
+struct PolicyError : Error {
+  using Error::Error;
+};
+
+/// A file cannot be read or written. The message names the file, the place and the cure.
+struct FileError : Error {
+  using Error::Error;
+};
+
+/// The caller raised `Execution::cancel`.
+struct Cancelled : Error {
+  Cancelled() : Error("cancelled") {}
+};
+
+namespace detail {
+
+template <class... Parts>
+std::string message(const Parts&... parts) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text.precision(12);
+  (text << ... << parts);
+  return std::move(text).str();
+}
+
+/// Throws "`field` is `value`, but must be `rule`" unless `holds`.
+template <class Value>
+void require(bool holds, std::string_view field, const Value& value, std::string_view rule) {
+  if (!holds) throw InvalidArgument(message(field, " is ", value, ", but must be ", rule));
+}
+
+/// A user's text in quotes, cut short between two characters if it would swamp a message.
+inline std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 80;
+  if (text.size() <= longest) return message('\'', text, '\'');
+  std::size_t end = longest;
+  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) --end;
+  return message('\'', text.substr(0, end), "...'");
+}
+
+/// "'a', 'b', 'c' and 12 more".
+inline std::string quote_some(const Names& names, std::size_t most = 5) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(most, names.size()); ++i)
+    text += (i > 0 ? ", " : "") + quote(names[i]);
+  return names.size() > most ? message(text, " and ", names.size() - most, " more") : text;
+}
+
+/// "1 sample", "2 samples".
+inline std::string counted(Index count, std::string_view noun) {
+  return message(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+}  // namespace detail
+}  // namespace tmap::inline v0
