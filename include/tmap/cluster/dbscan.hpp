@@ -1,0 +1,98 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <tmap/cluster/clusterer.hpp>
+#include <tmap/core/disjoint_sets.hpp>
+#include <tmap/core/parameters.hpp>
+#include <tmap/core/percentile.hpp>
+#include <tmap/space/neighbours.hpp>
+
+namespace tmap::inline v0 {
+
+/// A distance: either a number, or a `Percentile` of each sample's distance to its nearest other sample.
+class Radius {
+ public:
+  Radius(double distance) : distance_(distance) {}            // NOLINT(*-explicit-*): .eps = 0.15
+  Radius(Percentile percentile) : percentile_(percentile) {}  // NOLINT(*-explicit-*): .eps = Percentile{95}
+
+  /// Empty for a percentile that has not been resolved.
+  [[nodiscard]] std::optional<double> distance() const { return distance_; }
+  [[nodiscard]] std::optional<Percentile> percentile() const { return percentile_; }
+
+  /// The same radius with its distance known. For a percentile, that measures every pair of samples.
+  [[nodiscard]] Radius resolved(const AnySpace& space, const Execution& execution) const {
+    Radius radius = *this;
+    if (percentile_ && !distance_) {
+      percentile_->check();
+      radius.distance_ = space.size() < 2 ? 0 : percentile_->of(nearest_distances(space, execution));
+    }
+    return radius;
+  }
+
+ private:
+  std::optional<double> distance_;
+  std::optional<Percentile> percentile_;
+};
+
+/// The paper's clusterer. Samples within `eps` are neighbours; one with enough neighbours is a core; cores
+/// that are neighbours share a cluster, and take their other neighbours with them.
+struct Dbscan {
+  /// Raising it joins clusters and loses fewer samples as noise.
+  Radius eps = Percentile{95};
+  /// The neighbours that a core has in its cell, itself included. Raising it loses more samples as noise.
+  Index min_samples = 3;
+
+  /// Resolves a percentile over the whole space, so that every cell uses the same eps.
+  template <Space S>
+  [[nodiscard]] Dbscan prepare(const S& space, const Execution& execution = {}) const {
+    detail::require(min_samples >= 1, "min_samples", min_samples, "at least 1");
+    detail::require(eps.distance().value_or(0) >= 0, "eps", eps.distance().value_or(0), "0 or more");
+    return {eps.resolved(AnySpace::view(space), execution), min_samples};
+  }
+
+  /// Clusters are numbered by their first core, and a border sample goes to the first that reaches it, as in
+  /// scikit-learn. Memory is proportional to the cell times `min_samples`, however many pairs are close.
+  template <Space S>
+  Labels operator()(const S& space, Ids cell, const Execution& execution = {}) const {
+    const double radius = prepare(space, execution).eps.distance().value_or(0);
+    const Index size = std::ssize(cell);
+    if (size < min_samples) return Labels(size, noise);  // NOLINT(modernize-return-braced-init-list)
+
+    std::vector<Index> neighbours(size, 1);
+    const auto is_core = [&](Index i) { return neighbours[i] >= min_samples; };
+    detail::DisjointSets cores(size);
+    std::vector<std::pair<Index, Index>> undecided;  // Close pairs, met before both were known to be cores.
+    const auto meet = [&](Index i, Index j) {
+      ++neighbours[i];
+      ++neighbours[j];
+      if (is_core(i) && is_core(j)) return cores.join(i, j);
+      undecided.emplace_back(i, j);
+    };
+    for_each_close_pair(space, cell, radius, meet, execution);
+    for (const auto& [i, j] : undecided)
+      if (is_core(i) && is_core(j)) cores.join(i, j);
+
+    Labels labels(size, noise);
+    for (Index i = 0, clusters = 0; i < size; ++i)
+      if (is_core(i)) labels[i] = cores.find(i) == i ? clusters++ : labels[cores.find(i)];
+    for (const auto& [i, j] : undecided) {
+      if (is_core(i) == is_core(j)) continue;
+      const Index core = is_core(i) ? i : j;
+      Index& border = labels[i + j - core];
+      if (border == noise || labels[core] < border) border = labels[core];
+    }
+    return labels;
+  }
+
+  [[nodiscard]] Parameters parameters() const {
+    Parameters described{{"clusterer", "dbscan"}, {"min_samples", min_samples}};
+    if (const auto distance = eps.distance()) described["eps"] = *distance;
+    if (const auto percentile = eps.percentile()) described["eps_percentile"] = percentile->rank;
+    return described;
+  }
+};
+
+}  // namespace tmap::inline v0

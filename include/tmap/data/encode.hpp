@@ -1,0 +1,215 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tmap/core/names.hpp>
+#include <tmap/core/percentile.hpp>
+#include <tmap/data/metadata.hpp>
+#include <tmap/data/number.hpp>
+#include <tmap/data/variables.hpp>
+
+namespace tmap::inline v0 {
+
+struct EncodeOptions {
+  /// A level held by fewer samples gets no variable.
+  Index min_level_size = 3;
+  /// A column observed in a smaller share of the samples is left out. The paper asks for 0.9.
+  double min_completeness = 0;
+  /// Fills gaps with the variable's median, as the paper does. Where gaps gather in one region of the
+  /// network, that invents findings; by default they stay gaps.
+  bool fill_with_median = false;
+};
+
+namespace detail {
+
+/// Whether a column's name says that its values are labels: "study_id", "PlateID", "subject".
+inline bool names_labels(std::string_view name) {
+  const std::string folded = fold(name);
+  if (is_one_of(folded, {"id", "subject", "participant", "patient", "individual", "donor", "sampleid",
+                         "subjectid", "hostsubjectid", "participantid", "patientid"})) {
+    return true;
+  }
+  if (name.size() < 3 || fold(name.substr(name.size() - 2)) != "id") return false;
+  const char before = name[name.size() - 3];
+  return fold(std::string(1, before)).empty() ||
+         (before >= 'a' && before <= 'z' && name[name.size() - 2] == 'I');
+}
+
+inline bool names_barcode_or_primer(std::string_view name) {
+  return is_one_of(fold(name),
+                   {"barcodesequence", "barcode", "linkerprimersequence", "reverseprimer", "primer"});
+}
+
+inline std::optional<double> truth_value(std::string_view cell) {
+  const std::string word = fold(cell);
+  if (word.size() != cell.size()) return {};
+  if (is_one_of(word, {"true", "t", "yes", "y", "1"})) return 1;
+  if (is_one_of(word, {"false", "f", "no", "n", "0"})) return 0;
+  return {};
+}
+
+/// Turns one column into variables, or into the reason why not.
+class ColumnEncoder {
+ public:
+  /// `rows` gives each sample's cell in the column, or `absent`.
+  ColumnEncoder(const Metadata::Column& column, Ids rows, const EncodeOptions& options)
+      : column_(&column), options_(options), length_(std::ssize(rows)) {
+    for (Index sample = 0; sample < length_; ++sample)
+      if (rows[sample] != absent) levels_[column.cells.at(rows[sample])].push_back(sample);
+    std::erase_if(levels_, [](const auto& level) { return is_missing(level.first); });
+    for (const auto& [text, samples] : levels_) observed_ += std::ssize(samples);
+  }
+
+  void add_to(Variables& variables) const {
+    if (const auto reason = try_adding(variables))
+      variables.left_out.push_back({"column", column_->name, *reason});
+  }
+
+ private:
+  using Reason = std::optional<std::string>;
+
+  /// With this many different values, a column is no longer a short list of answers.
+  static constexpr Index many_levels = 10;
+
+  /// The column under one reading of its cells.
+  struct Reading {
+    Eigen::VectorXd values;
+    Index understood = 0;  // Different cells.
+    std::string_view first_failure{};
+  };
+
+  template <class Read>
+  [[nodiscard]] Reading read_as(Read read) const {
+    Reading reading{Eigen::VectorXd::Constant(length_, missing)};
+    for (const auto& [text, samples] : levels_) {
+      const std::optional<double> value = read(text);
+      reading.understood += value ? 1 : 0;
+      if (!value && reading.first_failure.empty()) reading.first_failure = text;
+      for (const Index sample : samples) reading.values[sample] = value.value_or(missing);
+    }
+    return reading;
+  }
+
+  Reason try_adding(Variables& variables) const {
+    if (names_barcode_or_primer(column_->name)) return "barcode or primer";
+    if (observed_ == 0) return "no values";
+    if (static_cast<double>(observed_) / static_cast<double>(length_) < options_.min_completeness) {
+      return message("observed in only ", observed_, " of ", length_, " samples");
+    }
+    if (levels_.size() == 1) return "constant";
+
+    if (!column_->is_categorical && !names_labels(column_->name)) {
+      NumberReader numbers(column_->decimal_mark);
+      const Reading reading = read_as([&](std::string_view text) { return numbers.read(text); });
+      if (reading.first_failure.empty()) {
+        if (const auto doubt = numbers.doubt()) return doubt->reason;
+        return add_measure(reading.values, variables);
+      }
+      if (reading.understood >= many_levels && 2 * reading.understood > std::ssize(levels_)) {
+        return message("numbers mixed with text such as ", quote(reading.first_failure),
+                       "; make each such cell a number or empty");
+      }
+    }
+    if (const Reading reading = read_as(truth_value); reading.first_failure.empty()) {
+      return add_measure(reading.values, variables);
+    }
+    return add_levels(variables);
+  }
+
+  Reason add_measure(const Eigen::VectorXd& values, Variables& variables) const {
+    const auto [lowest, highest] = std::ranges::minmax(observed(values));
+    if (lowest == highest) return "constant";
+    add(column_->name, values, variables);
+    return {};
+  }
+
+  Reason add_levels(Variables& variables) const {
+    const Index level_count = std::ssize(levels_);
+    const auto is_common = [&](const auto& level) {
+      return std::ssize(level.second) >= options_.min_level_size;
+    };
+    const Index common = std::ranges::count_if(levels_, is_common);
+    if (common == 0 && level_count == observed_) return "identifier: every value is different";
+    if (common == 0) return message("no value is held by ", options_.min_level_size, " samples");
+    if (!column_->is_categorical && level_count - common > many_levels && 2 * level_count > observed_) {
+      return message("free text: ", level_count, " different values in ", observed_, " samples");
+    }
+
+    const Eigen::VectorXd zeros = read_as([](std::string_view /*text*/) { return 0.0; }).values;
+    for (const auto& level : levels_) {
+      std::string name = message(column_->name, '=', level.first);
+      if (is_common(level)) {
+        Eigen::VectorXd values = zeros;
+        for (const Index sample : level.second) values[sample] = 1;
+        add(std::move(name), values, variables);
+      } else {
+        variables.left_out.push_back(
+            {"level", std::move(name), "held by only " + counted(std::ssize(level.second), "sample")});
+      }
+    }
+    return {};
+  }
+
+  void add(std::string name, const Eigen::VectorXd& values, Variables& variables) const {
+    const double filler = options_.fill_with_median ? Percentile{50}.of(observed(values)) : missing;
+    variables.add(std::move(name), values.array().isNaN().select(filler, values));
+  }
+
+  const Metadata::Column* column_;
+  EncodeOptions options_;
+  Index length_;
+  Index observed_ = 0;
+  std::map<std::string_view, std::vector<Index>> levels_;  // The samples that hold each different cell.
+};
+
+}  // namespace detail
+
+/// The variables of `metadata` for `samples`, joined by id.
+///
+/// Numbers stay numbers; True/False and Yes/No become 1/0; other text becomes a 0/1 variable per level,
+/// called "column=level". Whatever is not used, samples on one side only included, is in the result's
+/// `left_out`.
+inline Variables encode(const Metadata& metadata, const Names& samples, const EncodeOptions& options = {}) {
+  detail::require(options.min_completeness >= 0 && options.min_completeness <= 1, "min_completeness",
+                  options.min_completeness, "from 0 to 1");
+  detail::checked_names(metadata.samples, std::ssize(metadata.samples), "sample");
+  const std::vector<Index> rows = detail::find_each(samples, metadata.samples);
+  if (std::ranges::count(rows, detail::absent) == std::ssize(rows)) {
+    throw InvalidArgument(
+        detail::message("no sample id is in both the metadata (", detail::quote_some(metadata.samples, 3),
+                        ") and the data (", detail::quote_some(samples, 3),
+                        "); the metadata's first column must hold the same ids, spelled the same way"));
+  }
+
+  Variables variables(samples);
+  std::vector<bool> is_used(metadata.samples.size());
+  for (Index sample = 0; sample < std::ssize(samples); ++sample) {
+    if (rows[sample] == detail::absent) {
+      variables.left_out.push_back({"metadata of sample", samples[sample], "the metadata has no row for it"});
+    } else {
+      is_used[rows[sample]] = true;
+    }
+  }
+  for (Index row = 0; row < std::ssize(is_used); ++row)
+    if (!is_used[row])
+      variables.left_out.push_back({"metadata row", metadata.samples[row], "not among the samples"});
+
+  for (const Metadata::Column& column : metadata.columns) {
+    if (column.cells.size() != metadata.samples.size()) {
+      throw InvalidArgument(detail::message("column ", detail::quote(column.name), " has ",
+                                            detail::counted(std::ssize(column.cells), "cell"), " for ",
+                                            detail::counted(std::ssize(metadata.samples), "sample")));
+    }
+    detail::ColumnEncoder(column, rows, options).add_to(variables);
+  }
+  return variables;
+}
+
+}  // namespace tmap::inline v0

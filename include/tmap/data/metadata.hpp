@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tmap/core/error.hpp>
+#include <tmap/core/names.hpp>
+
+namespace tmap::inline v0 {
+
+/// What is known about each sample, still as text. `encode` turns it into variables.
+struct Metadata {
+  struct Column {
+    std::string name;
+    Names cells;  ///< One for each sample.
+    /// Its values are labels even if they look like numbers.
+    bool is_categorical = false;
+    /// The mark to expect in its numbers.
+    char decimal_mark = '.';
+  };
+
+  Names samples;
+  std::vector<Column> columns;
+
+  [[nodiscard]] const Column& column(std::string_view name) const {
+    const auto found = std::ranges::find(columns, name, &Column::name);
+    if (found == columns.end())
+      throw InvalidArgument("the metadata has no column called " + detail::quote(name));
+    return *found;
+  }
+};
+
+/// Whether a cell says "not known": it is empty, or holds one of the usual tokens in any case and spelling.
+/// "None" is not among them, because it is so often an answer.
+inline bool is_missing(std::string_view cell) {
+  if (cell.empty()) return true;
+  const std::string word = detail::fold(cell);
+  if (word.empty()) return detail::is_one_of(cell, {"-", "--", ".", "?"});
+  if (word == "na") return cell.back() != '+' && cell.back() != '-';  // Not "Na+".
+  return (word.starts_with("missing") && cell.find(':') != std::string_view::npos) ||
+         detail::is_one_of(word,
+                           {"nan", "null", "nodata", "missing", "unknown", "unspecified", "notcollected",
+                            "notprovided", "notapplicable", "notavailable", "restrictedaccess", "xxqiitaxx"});
+}
+
+/// All samples and columns of both, joined by id. A column that both have must agree where both have a value.
+inline Metadata merge(Metadata first, const Metadata& second) {
+  std::vector<Index> rows = detail::find_each(second.samples, first.samples);
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    if (rows[i] != detail::absent) continue;
+    rows[i] = std::ssize(first.samples);
+    first.samples.push_back(second.samples[i]);
+  }
+  for (Metadata::Column& column : first.columns) column.cells.resize(first.samples.size());
+
+  for (const Metadata::Column& added : second.columns) {
+    auto column = std::ranges::find(first.columns, added.name, &Metadata::Column::name);
+    if (column == first.columns.end()) {
+      column =
+          first.columns.insert(column, {added.name, Names(first.samples.size()), false, added.decimal_mark});
+    }
+    column->is_categorical = column->is_categorical || added.is_categorical;
+    for (Index i = 0; i < std::ssize(rows); ++i) {
+      std::string& cell = column->cells[rows[i]];
+      if (is_missing(cell)) cell = added.cells.at(i);
+      if (cell == added.cells.at(i) || is_missing(added.cells[i])) continue;
+      throw InvalidArgument(detail::message(
+          "column ", detail::quote(added.name), " of sample ", detail::quote(second.samples[i]), " is both ",
+          detail::quote(cell), " and ", detail::quote(added.cells[i]), "; rename one of the two columns"));
+    }
+  }
+  return first;
+}
+
+}  // namespace tmap::inline v0

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include <tmap/core/error.hpp>
+#include <tmap/core/names.hpp>
+#include <tmap/data/table.hpp>
+
+namespace tmap::inline v0 {
+
+/// Where a variable came from. The table built the network, so its columns are tied to it by construction:
+/// their scores describe the network and are no discovery.
+enum class Source { metadata, table };
+
+constexpr std::string_view name(Source source) { return source == Source::table ? "table" : "metadata"; }
+
+struct PerSample {
+  static constexpr std::string_view noun = "sample";
+};
+
+struct PerNode {
+  static constexpr std::string_view noun = "node";
+};
+
+template <class Unit>
+concept VariableUnit = std::same_as<Unit, PerSample> || std::same_as<Unit, PerNode>;
+
+/// Named variables with a number, or `missing`, for each sample or each node. Which of the two is part of
+/// the type, so it is never guessed from a length. Zeros take no room.
+template <VariableUnit Unit>
+class VariablesOf {
+ public:
+  /// No variables yet. Values will be matched to the network by position.
+  explicit VariablesOf(Index length) : length_(length) {
+    detail::require(length >= 0, "the length of a variable", length, "0 or more");
+  }
+
+  /// No variables yet. The ids are checked against the network's.
+  explicit VariablesOf(Names samples)
+    requires std::same_as<Unit, PerSample>
+      : length_(std::ssize(samples)),
+        samples_(detail::checked_names(std::move(samples), length_, "sample")) {}
+
+  /// A variable for each column of `values`.
+  explicit VariablesOf(const Eigen::MatrixXd& values, Names names = {}) : length_(values.rows()) {
+    names = detail::checked_names(std::move(names), values.cols(), "variable");
+    for (Index j = 0; j < values.cols(); ++j) add(std::move(names[j]), values.col(j));
+  }
+
+  /// A variable for each feature of `table`.
+  explicit VariablesOf(const Table& table)
+    requires std::same_as<Unit, PerSample>
+      : VariablesOf(table.samples()) {
+    for (const std::string& feature : table.features()) push({feature, Source::table, {}, {}});
+    for (Index i = 0; i < length_; ++i)
+      table.for_each_cell(i, [&](Index j, double value) { columns_[j].set(i, value); });
+  }
+
+  void add(std::string name, const Eigen::VectorXd& values, Source source = Source::metadata) {
+    if (values.size() != length_) {
+      throw InvalidArgument(detail::message("variable ", detail::quote(name), " has ",
+                                            detail::counted(values.size(), "value"), " for ",
+                                            detail::counted(length_, Unit::noun)));
+    }
+    if (values.array().isInf().any()) {
+      throw InvalidArgument(detail::message("variable ", detail::quote(name), " has an infinite value"));
+    }
+    Column column{std::move(name), source, {}, {}};
+    for (Index i = 0; i < length_; ++i) column.set(i, values[i]);
+    push(std::move(column));
+  }
+
+  /// Adds the variables of `other`. One whose name is taken gets its source added: "age (table)".
+  void append(VariablesOf other) {
+    const bool both_named = !samples_.empty() && !other.samples_.empty();
+    if (other.length_ != length_ || (both_named && other.samples_ != samples_)) {
+      throw InvalidArgument(detail::message("variables can be joined only if they have the same ", Unit::noun,
+                                            "s in the same order"));
+    }
+    if (samples_.empty()) samples_ = std::move(other.samples_);
+    for (Column& column : other.columns_) {
+      while (contains(column.name)) column.name += detail::message(" (", tmap::name(column.source), ")");
+      push(std::move(column));
+    }
+    left_out.insert(left_out.end(), other.left_out.begin(), other.left_out.end());
+  }
+
+  /// The number of variables.
+  [[nodiscard]] Index size() const { return std::ssize(columns_); }
+  /// The number of values in each.
+  [[nodiscard]] Index length() const { return length_; }
+  /// Empty if values are matched by position.
+  [[nodiscard]] const Names& samples() const { return samples_; }
+
+  [[nodiscard]] const std::string& name(Index variable) const { return columns_.at(variable).name; }
+  [[nodiscard]] Source source(Index variable) const { return columns_.at(variable).source; }
+  [[nodiscard]] bool contains(const std::string& name) const { return places_.contains(name); }
+
+  [[nodiscard]] Index index_of(const std::string& name) const {
+    if (!contains(name)) throw InvalidArgument("there is no variable called " + detail::quote(name));
+    return places_.at(name);
+  }
+
+  [[nodiscard]] Eigen::VectorXd values(Index variable) const {
+    const Column& column = columns_.at(variable);
+    Eigen::VectorXd all = Eigen::VectorXd::Zero(length_);
+    for (Index k = 0; k < std::ssize(column.rows); ++k) all[column.rows[k]] = column.values[k];
+    return all;
+  }
+
+  /// What `encode` could not use, and why.
+  std::vector<Omission> left_out;
+
+ private:
+  struct Column {
+    std::string name;
+    Source source;
+    std::vector<int> rows;
+    std::vector<double> values;
+
+    void set(Index row, double value) {
+      if (value == 0) return;
+      rows.push_back(static_cast<int>(row));
+      values.push_back(value);
+    }
+  };
+
+  void push(Column column) {
+    if (!places_.emplace(column.name, size()).second) {
+      throw InvalidArgument("the variable name " + detail::quote(column.name) + " is used twice");
+    }
+    columns_.push_back(std::move(column));
+  }
+
+  Index length_;
+  Names samples_;
+  std::vector<Column> columns_;
+  std::unordered_map<std::string, Index> places_;
+};
+
+/// Host factors and taxa: a value for each sample.
+using Variables = VariablesOf<PerSample>;
+
+/// A value for each vertex of a graph, in the order of `vertices(graph)`.
+using NodeVariables = VariablesOf<PerNode>;
+
+namespace detail {
+
+/// The values that are not missing.
+inline std::vector<double> observed(const Eigen::VectorXd& values) {
+  std::vector<double> present(values.begin(), values.end());
+  std::erase_if(present, [](double value) { return std::isnan(value); });
+  return present;
+}
+
+}  // namespace detail
+}  // namespace tmap::inline v0
