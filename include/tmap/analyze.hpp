@@ -1,0 +1,32 @@
+#pragma once
+
+#include <tmap/enrich/enrichment.hpp>
+#include <tmap/enrich/summary.hpp>
+#include <tmap/network/network.hpp>
+
+namespace tmap::inline v0 {
+
+/// A `Mapper`, or anything else that makes a network from `Data`.
+template <class M, class Data>
+concept NetworkMaker = detail::ReturnsWithOptionalContext<Network, M, Data>;
+
+struct Analysis {
+  Network network;
+  Enrichment enrichment{};
+  Summary enriched{};
+  Summary declined{};
+};
+
+/// The whole workflow: builds the network of `data` (a table, an Eigen matrix or a space), scores
+/// `variables` on it, and ranks them in both directions.
+template <class Data, NetworkMaker<Data> M, EnrichmentScorer S>
+Analysis analyze(const M& mapper, const S& scorer, const Data& data, const Variables& variables,
+                 const Execution& execution = {}) {
+  Analysis analysis{detail::call_with_optional_context<Network>(execution, mapper, data)};
+  analysis.enrichment = apply_scorer(scorer, analysis.network, variables, execution);
+  analysis.enriched = summarize(analysis.network, variables, analysis.enrichment, Direction::enriched);
+  analysis.declined = summarize(analysis.network, variables, analysis.enrichment, Direction::declined);
+  return analysis;
+}
+
+}  // namespace tmap::inline v0

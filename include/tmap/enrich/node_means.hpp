@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include <tmap/core/error.hpp>
+#include <tmap/data/variables.hpp>
+#include <tmap/network/network.hpp>
+
+namespace tmap::inline v0 {
+
+namespace detail {
+
+/// Throws unless `variables` are of the network's samples, in its order.
+inline void require_same_samples(const Network& network, const Variables& variables) {
+  if (variables.length() != sample_count(network)) {
+    throw InvalidArgument(message("the variables have ", counted(variables.length(), "sample"),
+                                  ", but the network was built from ", sample_count(network)));
+  }
+  const auto [theirs, ours] = std::ranges::mismatch(variables.samples(), origin(network).samples);
+  if (theirs != variables.samples().end()) {
+    throw InvalidArgument(message("the variables have sample ", quote(*theirs), " where the network has ",
+                                  quote(*ours), "; encode them with the samples of the network's table"));
+  }
+}
+
+struct ObservedMean {
+  double mean = missing;
+  Index count = 0;
+};
+
+/// Summing differences from the first value makes the mean of equal values exactly that value.
+inline ObservedMean observed_mean(const Eigen::VectorXd& values, Ids samples) {
+  double first = missing;
+  double differences = 0;
+  Index count = 0;
+  for (const Index sample : samples) {
+    if (std::isnan(values[sample])) continue;
+    if (count++ == 0) first = values[sample];
+    differences += values[sample] - first;
+  }
+  return count == 0 ? ObservedMean{} : ObservedMean{first + differences / static_cast<double>(count), count};
+}
+
+}  // namespace detail
+
+/// Each node's mean over its observed samples, or `missing` if it has none: the value to show to people.
+inline NodeVariables node_means(const Network& network, const Variables& variables) {
+  detail::require_same_samples(network, variables);
+  NodeVariables means(node_count(network));
+  Eigen::VectorXd by_node(node_count(network));
+  for (Index variable = 0; variable < variables.size(); ++variable) {
+    const Eigen::VectorXd values = variables.values(variable);
+    for (Index node = 0; node < by_node.size(); ++node)
+      by_node[node] = detail::observed_mean(values, network[node].members).mean;
+    means.add(variables.name(variable), by_node, variables.source(variable));
+  }
+  return means;
+}
+
+}  // namespace tmap::inline v0

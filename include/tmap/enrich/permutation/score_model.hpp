@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include <tmap/core/types.hpp>
+
+namespace tmap::inline v0::detail {
+
+/// Lists without their repeats, in order of first appearance.
+struct DistinctLists {
+  IndexLists lists;
+  std::vector<Index> places;  ///< Where each original list is found.
+
+  explicit DistinctLists(IndexLists all) {
+    std::map<std::vector<Index>, Index> seen;
+    for (auto& list : all) {
+      const auto [entry, is_new] = seen.try_emplace(list, std::ssize(lists));
+      if (is_new) lists.push_back(std::move(list));
+      places.push_back(entry->second);
+    }
+  }
+};
+
+/// How scores follow from the values of the units, which are the things being shuffled. A node is the sum of
+/// its members times its weight, and a score is the sum of the nodes in a neighbourhood.
+class ScoreModel {
+ public:
+  ScoreModel(Index unit_count, IndexLists members, std::vector<double> weights, IndexLists neighbourhoods)
+      : unit_count_(unit_count),
+        members_(std::move(members)),
+        weights_(std::move(weights)),
+        neighbourhoods_(std::move(neighbourhoods)),
+        total_weights_(scores(Eigen::VectorXd::Ones(unit_count))) {}
+
+  [[nodiscard]] Index unit_count() const { return unit_count_; }
+  [[nodiscard]] Index node_count() const { return std::ssize(members_); }
+  /// Nodes with the same neighbourhood share a score.
+  [[nodiscard]] Index score_count() const { return std::ssize(neighbourhoods_.lists); }
+  [[nodiscard]] Index score_of(Index node) const { return neighbourhoods_.places[node]; }
+
+  [[nodiscard]] const IndexLists& members() const { return members_; }
+  [[nodiscard]] double weight(Index node) const { return weights_[node]; }
+  [[nodiscard]] const IndexLists& neighbourhoods() const { return neighbourhoods_.lists; }
+  /// The scores of a variable that is 1 everywhere.
+  [[nodiscard]] const Eigen::ArrayXd& total_weights() const { return total_weights_; }
+
+  /// The plain computation, in double precision.
+  [[nodiscard]] Eigen::ArrayXd scores(const Eigen::VectorXd& values) const {
+    const Eigen::ArrayXd nodes =
+        sums(members_, values.data()) * Eigen::ArrayXd::Map(weights_.data(), node_count());
+    return sums(neighbourhoods_.lists, nodes.data());
+  }
+
+ private:
+  static Eigen::ArrayXd sums(const IndexLists& lists, const double* values) {
+    Eigen::ArrayXd totals(std::ssize(lists));
+    for (Index i = 0; i < totals.size(); ++i) {
+      double total = 0;
+      for (const Index term : lists[i]) total += values[term];
+      totals[i] = total;
+    }
+    return totals;
+  }
+
+  Index unit_count_;
+  IndexLists members_;
+  std::vector<double> weights_;
+  DistinctLists neighbourhoods_;
+  Eigen::ArrayXd total_weights_;
+};
+
+}  // namespace tmap::inline v0::detail

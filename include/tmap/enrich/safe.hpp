@@ -1,0 +1,155 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <iterator>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <tmap/data/variables.hpp>
+#include <tmap/enrich/enrichment.hpp>
+#include <tmap/enrich/node_means.hpp>
+#include <tmap/enrich/null.hpp>
+#include <tmap/enrich/permutation/permutation_test.hpp>
+#include <tmap/network/neighbourhoods.hpp>
+#include <tmap/network/network.hpp>
+
+namespace tmap::inline v0 {
+
+/// Spatial analysis of functional enrichment. A node's score is the sum of the node means in its
+/// neighbourhood, and its p-value is the share of permutations that score as high, or as low. Ties count.
+///
+/// A variable's result depends on its values, the network and these options alone: not on threads, the
+/// instruction set, or other variables. Calls change nothing, so several threads may share a scorer.
+template <Null N = ShuffleSamples>
+struct Safe {
+  /// The smallest p-value is 1 / (permutations + 1). Too few, and no small region can survive the correction.
+  Index permutations = 5000;
+  /// A node is enriched, or declined, when its adjusted p-value is at most this.
+  double alpha = 0.05;
+  Correction correction = Correction::benjamini_hochberg;
+  /// Neighbourhoods reach this percentile of the hop distances between connected nodes. Raising it smooths.
+  Percentile radius{0.5};
+  /// Neighbourhoods reach exactly this far, whatever `radius` says.
+  std::optional<Index> hops{};
+  /// Makes a node count in proportion to its samples. Otherwise every node counts alike.
+  bool weight_by_size = false;
+  std::uint64_t seed = 0;
+  N null{};
+
+  /// Scores values of samples on a Mapper network.
+  Enrichment operator()(const Network& network, const Variables& variables,
+                        const Execution& execution = {}) const {
+    detail::require_same_samples(network, variables);
+    if (moves_nodes()) {
+      const auto column = [&](Index variable) {
+        return shuffled_node_values(network, variables.values(variable));
+      };
+      return score_nodes(network, variables.size(), column, execution);
+    }
+    std::vector<double> weights = node_weights(network);
+    for (Index node = 0; node < node_count(network); ++node)
+      weights[node] /= static_cast<double>(network[node].members.size());
+    const auto column = [&](Index variable) { return variables.values(variable); };
+    return score(network, variables.length(), members(network), std::move(weights), variables.size(), column,
+                 execution);
+  }
+
+  /// Scores values of vertices on any Boost.Graph graph. With no samples to shuffle, the null moves vertices.
+  template <Graph G>
+  Enrichment operator()(const G& graph, const NodeVariables& variables,
+                        const Execution& execution = {}) const {
+    const auto vertex_count =
+        static_cast<Index>(std::distance(vertices(graph).first, vertices(graph).second));
+    if (variables.length() != vertex_count) {
+      throw InvalidArgument(
+          detail::message("the variables have ", detail::counted(variables.length(), "value"),
+                          " each, but the graph has ", detail::counted(vertex_count, "node")));
+    }
+    return score_nodes(
+        graph, variables.size(), [&](Index variable) { return variables.values(variable); }, execution);
+  }
+
+ private:
+  using Column = detail::PermutationTest::Column;
+
+  [[nodiscard]] bool moves_nodes() const {
+    if constexpr (requires { null.moves_nodes; }) {
+      return null.moves_nodes;
+    } else {
+      return false;
+    }
+  }
+
+  /// Node means in which a missing sample counts as the variable's mean. A node with no observed sample is
+  /// missing, and stays in place.
+  static Eigen::VectorXd shuffled_node_values(const Network& network, const Eigen::VectorXd& values) {
+    const double overall = detail::observed_mean(values, detail::first_indices(values.size())).mean;
+    Eigen::VectorXd means(node_count(network));
+    for (Index node = 0; node < means.size(); ++node) {
+      const Ids samples = network[node].members;
+      const auto [mean, count] = detail::observed_mean(values, samples);
+      means[node] =
+          std::lerp(overall, mean, static_cast<double>(count) / static_cast<double>(samples.size()));
+    }
+    return means;
+  }
+
+  template <Graph G>
+  [[nodiscard]] std::vector<double> node_weights(const G& graph) const {
+    std::vector<double> weights;
+    for (const auto& vertex : boost::make_iterator_range(vertices(graph))) {
+      weights.push_back(1);
+      if constexpr (std::same_as<G, Network>) {
+        if (weight_by_size) weights.back() = static_cast<double>(graph[vertex].members.size());
+      } else if (weight_by_size) {
+        throw InvalidArgument(
+            "weight_by_size needs a tmap::Network: the vertices of this graph have no size");
+      }
+    }
+    return weights;
+  }
+
+  template <Graph G>
+  Enrichment score_nodes(const G& graph, Index variable_count, const Column& column,
+                         const Execution& execution) const {
+    std::vector<double> weights = node_weights(graph);
+    const Index count = std::ssize(weights);
+    IndexLists themselves;
+    for (Index node = 0; node < count; ++node) themselves.push_back({node});
+    return score(graph, count, std::move(themselves), std::move(weights), variable_count, column, execution);
+  }
+
+  template <Graph G>
+  Enrichment score(const G& graph, Index unit_count, IndexLists units_of_node, std::vector<double> weights,
+                   Index variable_count, const Column& column, const Execution& execution) const {
+    detail::require(permutations >= 1 && permutations <= 1'000'000'000, "permutations", permutations,
+                    "from 1 to 1e9");
+    detail::require(alpha > 0 && alpha < 1, "alpha", alpha, "between 0 and 1");
+
+    execution.report("neighbourhoods", 0);
+    Neighbourhoods near =
+        hops ? neighbourhoods(graph, *hops, execution) : neighbourhoods(graph, radius, execution);
+    const detail::PermutationTest test(
+        {unit_count, std::move(units_of_node), std::move(weights), std::move(near.nodes)}, std::cref(null),
+        permutations, seed, execution);
+    execution.report("permutations", 0);
+    detail::PValues p = test.run(variable_count, column);
+
+    execution.report("scores", 0);
+    const double smallest_p = 1 / static_cast<double>(permutations + 1);
+    return {significance(std::move(p.enriched), smallest_p, correction, execution),
+            significance(std::move(p.declined), smallest_p, correction, execution),
+            alpha,
+            {{"permutations", permutations},
+             {"alpha", alpha},
+             {"correction", correction == Correction::none ? "none" : "benjamini_hochberg"},
+             {"radius", near.radius},
+             {"node_weights", weight_by_size ? "size" : "equal"}}};
+  }
+};
+
+}  // namespace tmap::inline v0
