@@ -1,0 +1,12 @@
+# How tmap's own programs are built. None of it reaches a project that links tmap::tmap.
+
+function(tmap_add_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE tmap::tmap)
+  set_target_properties(${name} PROPERTIES CXX_EXTENSIONS OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # -O2 is what users' builds have, so it is what we test and time.
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2> -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                           -Wno-sign-conversion $<$<BOOL:${TMAP_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()

@@ -1,0 +1,7 @@
+find_package(CLI11 REQUIRED)
+tmap_add_program(tmap_cli cli/main.cpp cli/flags.cpp)
+target_link_libraries(tmap_cli PRIVATE tmap::formats CLI11::CLI11)
+set_target_properties(tmap_cli PROPERTIES OUTPUT_NAME tmap)
+if(TMAP_BUILD_COMMAND)
+  install(TARGETS tmap_cli)
+endif()

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <cmath>
+#include <iostream>
+#include <string>
+#include <string_view>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace cli {
+
+/// Progress on standard error: a bar on a terminal; in a log, a line now and then while a stage is slow.
+class ProgressBar {
+ public:
+  void show(std::string_view stage, double done) {
+    using namespace std::chrono_literals;
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_shown_ < (is_terminal_ ? 50ms : 10s)) return;
+    last_shown_ = now;
+
+    const std::string percent = std::to_string(std::lround(100 * done)) + "%";
+    if (!is_terminal_) {
+      std::cerr << std::string(stage) + ": " + percent + '\n';
+      return;
+    }
+    constexpr std::size_t label_width = 20;
+    constexpr std::size_t bar_width = 30;
+    std::string line(stage);
+    line.resize(label_width, ' ');
+    std::string bar(static_cast<std::size_t>(done * bar_width), '#');
+    bar.resize(bar_width, '.');
+    std::cerr << std::string(erase_line) + line + '[' + bar + "] " + percent;
+    is_drawn_ = true;
+  }
+
+  void clear() {
+    if (is_drawn_) std::cerr << erase_line;
+    is_drawn_ = false;
+  }
+
+ private:
+  static constexpr std::string_view erase_line = "\r\x1B[K";
+
+  bool is_terminal_ = isatty(2) != 0;
+  bool is_drawn_ = false;
+  std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace cli

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tmap/core/types.hpp>
+#include <tmap/io/formula_guard.hpp>
+
+namespace tmap::inline v0::detail {
+
+/// One row of a delimited file. Its cells are trimmed and unquoted.
+struct Record {
+  std::vector<std::string_view> cells;
+  Index line = 0;
+  /// A quote in this row is never closed, or swallows what look like whole rows.
+  bool has_stray_quote = false;
+
+  [[nodiscard]] Index width() const { return std::ssize(cells); }
+
+  /// The width without trailing empty cells.
+  [[nodiscard]] Index filled() const {
+    Index count = width();
+    while (count > 0 && cells[count - 1].empty()) --count;
+    return count;
+  }
+
+  [[nodiscard]] bool starts_with_hash() const { return cells[0].starts_with('#'); }
+};
+
+/// Cuts text into records, with the quoting of spreadsheets and any line ending. Cells stay valid for as long
+/// as the text and the tokenizer do.
+class Tokenizer {
+ public:
+  /// With a space as the separator, a run of spaces is one.
+  Tokenizer(std::string_view text, char separator) : text_(text), separator_(separator) {}
+
+  /// Skips rows with nothing in them. False at the end of the text.
+  bool next(Record& record) {
+    while (at_ < text_.size()) {
+      record.cells.clear();
+      record.line = line_;
+      record.has_stray_quote = false;
+      do {
+        record.cells.push_back(cell(record));
+      } while (at_ < text_.size() && text_[at_++] == separator_);
+      if (text_[at_ - 1] == '\r' && at_ < text_.size() && text_[at_] == '\n') ++at_;
+      ++line_;
+      widest_ = std::max(widest_, record.width());
+      if (record.filled() > 0) return true;
+    }
+    return false;
+  }
+
+  /// The share of the text that is behind.
+  [[nodiscard]] double done() const {
+    return static_cast<double>(at_) / static_cast<double>(text_.size() + 1);
+  }
+
+  static Index count_line_ends(std::string_view text) {
+    Index count = 0;
+    for (std::size_t i = 0; i < text.size(); ++i)
+      count += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r')) ? 1 : 0;
+    return count;
+  }
+
+ private:
+  [[nodiscard]] bool ends_cell(std::size_t place) const {
+    return place == text_.size() || text_[place] == separator_ || text_[place] == '\n' ||
+           text_[place] == '\r';
+  }
+
+  std::string_view cell(Record& record) {
+    while (at_ < text_.size() && text_[at_] == ' ') ++at_;
+    const std::size_t start = at_;
+    if (start < text_.size() && text_[start] == '"') {
+      const std::size_t close = closing_quote(start);
+      std::size_t end = close + 1;
+      while (close != std::string_view::npos && !ends_cell(end) && text_[end] == ' ') ++end;
+      if (close != std::string_view::npos && ends_cell(end)) {
+        at_ = end;
+        return quoted(text_.substr(start + 1, close - start - 1), record);
+      }
+      // Otherwise the quote is part of the text, as in `"Big" dog`.
+      record.has_stray_quote = record.has_stray_quote || close == std::string_view::npos;
+    }
+    std::size_t end = start;
+    while (!ends_cell(end)) ++end;
+    at_ = end;
+    const std::string_view raw(text_.data() + start, end - start);
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    return raw.empty() || (is_digit(raw.front()) && is_digit(raw.back())) ? raw : tidy(raw);
+  }
+
+  [[nodiscard]] std::size_t closing_quote(std::size_t open) const {
+    std::size_t close = text_.find('"', open + 1);
+    while (close != std::string_view::npos && text_.substr(close, 2) == "\"\"")
+      close = text_.find('"', close + 2);
+    return close;
+  }
+
+  std::string_view quoted(std::string_view inside, Record& record) {
+    const Index line_ends = count_line_ends(inside);
+    line_ += line_ends;
+    if (line_ends > 0 && separator_ == '\t' && widest_ > 1 &&
+        std::ranges::count(inside, '\t') >= widest_ - 1 && !tidy(inside).empty()) {
+      record.has_stray_quote = true;
+    }
+    if (inside.find('"') == std::string_view::npos) return tidy(inside);
+    std::string& unescaped = unescaped_.emplace_back();
+    for (std::size_t i = 0; i < inside.size(); i += inside[i] == '"' ? 2 : 1) unescaped += inside[i];
+    return tidy(unescaped);
+  }
+
+  static std::string_view tidy(std::string_view text) {
+    for (std::size_t before = 0; text.size() != before;) {
+      before = text.size();
+      for (const std::string_view space : {" ", "\t", "\r", "\n", "\xC2\xA0"}) {
+        if (text.starts_with(space)) text.remove_prefix(space.size());
+        if (text.ends_with(space)) text.remove_suffix(space.size());
+      }
+    }
+    return text.starts_with('\'') && needs_formula_guard(text) ? text.substr(1) : text;
+  }
+
+  std::string_view text_;
+  char separator_;
+  std::size_t at_ = 0;
+  Index line_ = 1;
+  Index widest_ = 0;
+  std::deque<std::string> unescaped_;
+};
+
+}  // namespace tmap::inline v0::detail

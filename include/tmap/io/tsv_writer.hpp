@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <concepts>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+#include <tmap/core/types.hpp>
+#include <tmap/io/formula_guard.hpp>
+
+namespace tmap::inline v0::detail {
+
+/// A statistic, written to six significant digits. A plain `double` is written so that it reads back exactly.
+struct Rounded {
+  double value;
+};
+
+/// Writes tab-separated rows, whatever the locale. Text stays text in a spreadsheet; NaN is an empty cell.
+class TsvWriter {
+ public:
+  explicit TsvWriter(std::ostream& out) : out_(&out) {}
+
+  template <class... Cells>
+  void add(const Cells&... cells) {
+    ((put(cells), row_ += '\t'), ...);
+  }
+
+  /// Adds `cells`, if any, and ends the row.
+  template <class... Cells>
+  void row(const Cells&... cells) {
+    add(cells...);
+    row_.back() = '\n';
+    out_->write(row_.data(), std::ssize(row_));
+    row_.clear();
+  }
+
+ private:
+  void put(std::string_view text) {
+    const bool needs_quotes = text.find_first_of("\t\r\n\"") != std::string_view::npos;
+    if (needs_quotes) row_ += '"';
+    if (needs_formula_guard(text)) row_ += '\'';
+    for (const char letter : text) row_.append(letter == '"' ? 2 : 1, letter);
+    if (needs_quotes) row_ += '"';
+  }
+
+  void put(std::integral auto value) { put_number(value); }
+
+  void put(double value) {
+    constexpr double largest_count = 1e15;
+    if (std::abs(value) < largest_count && value == std::trunc(value))
+      return put_number(static_cast<Index>(value));
+    if (!std::isnan(value)) put_number(value);
+  }
+
+  void put(Rounded rounded) {
+    if (rounded.value == 0) {
+      row_ += '0';
+    } else if (!std::isnan(rounded.value)) {
+      put_number(rounded.value, std::chars_format::general, 6);
+    }
+  }
+
+  void put_number(auto... value_and_format) {
+    std::array<char, 32> digits{};
+    row_.append(digits.data(),
+                std::to_chars(digits.data(), digits.data() + digits.size(), value_and_format...).ptr);
+  }
+
+  std::ostream* out_;
+  std::string row_;
+};
+
+}  // namespace tmap::inline v0::detail

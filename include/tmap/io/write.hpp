@@ -1,0 +1,138 @@
+#pragma once
+
+#include <ostream>
+#include <span>
+#include <string>
+
+#include <boost/range/iterator_range_core.hpp>
+
+#include <tmap/data/metadata.hpp>
+#include <tmap/data/simulate.hpp>
+#include <tmap/data/table.hpp>
+#include <tmap/enrich/summary.hpp>
+#include <tmap/io/tsv_writer.hpp>
+#include <tmap/network/network.hpp>
+
+/// Writers of tab-separated UTF-8 tables with one header row.
+namespace tmap::inline v0 {
+
+namespace detail {
+
+/// "PC1", "PC2", ... for an ordination; otherwise "axis1", "axis2", ...
+inline void add_axis_names(TsvWriter& tsv, const Lens& lens) {
+  for (Index axis = 1; axis <= lens.cols(); ++axis)
+    tsv.add(message(lens.explained_variance.size() > 0 ? "PC" : "axis", axis));
+}
+
+}  // namespace detail
+
+/// `sample`, then a column per feature.
+inline void write_table(std::ostream& out, const Table& table) {
+  detail::TsvWriter tsv(out);
+  tsv.add("sample");
+  for (const std::string& feature : table.features()) tsv.add(feature);
+  tsv.row();
+  Eigen::VectorXd values;
+  for (Index sample = 0; sample < table.sample_count(); ++sample) {
+    values.setZero(table.feature_count());
+    table.for_each_cell(sample, [&](Index feature, double value) { values[feature] = value; });
+    tsv.add(table.samples()[sample]);
+    for (const double value : values) tsv.add(value);
+    tsv.row();
+  }
+}
+
+/// `sample-id`, then the columns as they are.
+inline void write_metadata(std::ostream& out, const Metadata& metadata) {
+  detail::TsvWriter tsv(out);
+  tsv.add("sample-id");
+  for (const Metadata::Column& column : metadata.columns) tsv.add(column.name);
+  tsv.row();
+  for (Index sample = 0; sample < std::ssize(metadata.samples); ++sample) {
+    tsv.add(metadata.samples[sample]);
+    for (const Metadata::Column& column : metadata.columns) tsv.add(column.cells.at(sample));
+    tsv.row();
+  }
+}
+
+/// `name`, `effect`, `description`.
+inline void write_truth(std::ostream& out, std::span<const PlantedEffect> truth) {
+  detail::TsvWriter tsv(out);
+  tsv.row("name", "effect", "description");
+  for (const PlantedEffect& planted : truth) tsv.row(planted.column, planted.effect, planted.description);
+}
+
+/// `sample`, then a column per axis.
+inline void write_lens(std::ostream& out, const Network& network) {
+  const Lens& lens = origin(network).lens;
+  detail::TsvWriter tsv(out);
+  tsv.add("sample");
+  detail::add_axis_names(tsv, lens);
+  tsv.row();
+  for (Index sample = 0; sample < lens.rows(); ++sample) {
+    tsv.add(origin(network).samples[sample]);
+    for (const double coordinate : lens.row(sample)) tsv.add(coordinate);
+    tsv.row();
+  }
+}
+
+/// `node`, `sample`.
+inline void write_members(std::ostream& out, const Network& network) {
+  detail::TsvWriter tsv(out);
+  tsv.row("node", "sample");
+  for (Index node = 0; node < node_count(network); ++node)
+    for (const Index sample : network[node].members) tsv.row(node, origin(network).samples[sample]);
+}
+
+/// `node`, `size`, `cell`, then its position on each axis.
+inline void write_nodes(std::ostream& out, const Network& network) {
+  detail::TsvWriter tsv(out);
+  tsv.add("node", "size", "cell");
+  detail::add_axis_names(tsv, origin(network).lens);
+  tsv.row();
+  for (Index node = 0; node < node_count(network); ++node) {
+    tsv.add(node, network[node].members.size(), network[node].cell);
+    for (const double coordinate : network[node].position) tsv.add(coordinate);
+    tsv.row();
+  }
+}
+
+/// `source`, `target`, `shared`.
+inline void write_edges(std::ostream& out, const Network& network) {
+  detail::TsvWriter tsv(out);
+  tsv.row("source", "target", "shared");
+  for (const auto& edge : boost::make_iterator_range(edges(network)))
+    tsv.row(source(edge, network), target(edge, network), network[edge].shared);
+}
+
+/// `node`, then a column per variable: one of the matrices of an `Enrichment`.
+template <VariableUnit Unit>
+void write_by_node(std::ostream& out, const Eigen::MatrixXd& matrix, const VariablesOf<Unit>& variables) {
+  detail::require(matrix.cols() == variables.size(), "the number of columns", matrix.cols(),
+                  "one for each variable");
+  detail::TsvWriter tsv(out);
+  tsv.add("node");
+  for (Index variable = 0; variable < variables.size(); ++variable) tsv.add(variables.name(variable));
+  tsv.row();
+  for (Index node = 0; node < matrix.rows(); ++node) {
+    tsv.add(node);
+    for (const double value : matrix.row(node)) tsv.add(detail::Rounded{value});
+    tsv.row();
+  }
+}
+
+/// Under the column names of the original tmap, so that scripts written for it keep working.
+inline void write_summary(std::ostream& out, const Summary& summary) {
+  using detail::Rounded;
+  detail::TsvWriter tsv(out);
+  tsv.row("name", "source", "SAFE total score", "number of enriched nodes", "number of enriched samples",
+          "SAFE enriched score", "enriched abundance ratio", "enriched SAFE score ratio",
+          "number of observed samples");
+  for (const SummaryRow& row : summary) {
+    tsv.row(row.name, name(row.source), Rounded{row.total_score}, row.enriched_nodes, row.enriched_samples,
+            Rounded{row.enriched_score}, Rounded{row.abundance_ratio}, Rounded{row.score_ratio},
+            row.observed_samples);
+  }
+}
+
+}  // namespace tmap::inline v0

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <tmap/data/simulate.hpp>
+#include <tmap/io/write.hpp>
+#include <tmap/workflow/build_network.hpp>
+#include <tmap/workflow/output_folder.hpp>
+#include <tmap/workflow/run_record.hpp>
+#include <tmap/workflow/run_result.hpp>
+
+/// From files to files: the jobs of the `tmap` command. They need the `tmap::formats` target.
+namespace tmap::inline v0 {
+
+enum class Job { network, enrichment };
+
+namespace detail {
+
+struct ResultFile {
+  std::string name;
+  std::function<void(std::ostream&, const RunResult&)> write;
+};
+
+inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings) {
+  const auto of_network = [](void (*write)(std::ostream&, const Network&)) {
+    return [write](std::ostream& out, const RunResult& result) { write(out, result.analysis.network); };
+  };
+  const auto by_node = [](Direction direction, Eigen::MatrixXd Significance::* matrix) {
+    return [=](std::ostream& out, const RunResult& result) {
+      write_by_node(out, result.analysis.enrichment[direction].*matrix, result.variables.value());
+    };
+  };
+  const auto ranked = [](Summary Analysis::* summary) {
+    return [summary](std::ostream& out, const RunResult& result) {
+      write_summary(out, result.analysis.*summary);
+    };
+  };
+
+  std::vector<ResultFile> files{{"lens.tsv", of_network(write_lens)},
+                                {"members.tsv", of_network(write_members)},
+                                {"nodes.tsv", of_network(write_nodes)},
+                                {"edges.tsv", of_network(write_edges)}};
+  if (job == Job::network) return files;
+  files.push_back({"scores.tsv", by_node(Direction::enriched, &Significance::score)});
+  files.push_back({"scores_declined.tsv", by_node(Direction::declined, &Significance::score)});
+  files.push_back({"summary.tsv", ranked(&Analysis::enriched)});
+  files.push_back({"summary_declined.tsv", ranked(&Analysis::declined)});
+  if (!settings.write_p_values) return files;
+  files.push_back({"p_enriched.tsv", by_node(Direction::enriched, &Significance::p)});
+  files.push_back({"p_declined.tsv", by_node(Direction::declined, &Significance::p)});
+  return files;
+}
+
+inline Variables variables_to_score(const Study& study, const RunSettings& settings) {
+  Variables variables(study.samples);
+  if (study.metadata && settings.scored != Scored::table) {
+    variables = blaming(settings.files.metadata.front().string(),
+                        [&] { return encode(*study.metadata, study.samples, settings.encoding); });
+  }
+  if (study.table && settings.scored != Scored::metadata) variables.append(Variables(*study.table));
+  if (variables.size() > 0) return variables;
+  for (const Omission& omission : variables.left_out) {
+    if (omission.kind != "column") continue;
+    throw InvalidArgument(message("there is nothing to score: every metadata column was left out, such as ",
+                                  quote(omission.name), " (", omission.reason, ")"));
+  }
+  throw InvalidArgument("there is nothing to score; give a table or metadata, and let --score include it");
+}
+
+inline Network non_empty_network(const Study& study, const RunSettings& settings,
+                                 const Execution& execution) {
+  Network network = build_network(study, settings, execution);
+  if (num_vertices(network) > 0) return network;
+  throw InvalidArgument(
+      message("the network has no node: no cell holds ", settings.dbscan.min_samples,
+              " samples within eps = ", std::get<double>(origin(network).parameters.at("eps")),
+              " of one of them; raise --eps or --eps-percentile, lower --min-samples or "
+              "--resolution, or use --keep-noise"));
+}
+
+inline RunResult compute(Job job, const RunSettings& settings, const Execution& execution) {
+  Study study = load_study(settings.files, execution);
+  std::optional<Variables> variables;
+  if (job == Job::enrichment) variables = variables_to_score(study, settings);
+  const auto make_network = [&](const Study& data) { return non_empty_network(data, settings, execution); };
+  // The analysis comes first, so that it is built in place before the study is moved.
+  return {variables ? analyze(make_network, settings.safe, study, *variables, execution)
+                    : Analysis{make_network(study)},
+          std::move(study), std::move(variables)};
+}
+
+}  // namespace detail
+
+/// Reads a study, builds its network, scores it if asked, and writes the results. If it fails or is
+/// cancelled, whatever `settings.out` held before is left whole.
+inline RunResult run(Job job, const RunSettings& settings, const Execution& outer = {}) {
+  StageClock clock;
+  const Execution execution = clock.watching(outer);
+  const std::vector<detail::ResultFile> files = detail::result_files(job, settings);
+  OutputFolder folder(settings.out);
+  folder.require_free("run.json");
+  for (const detail::ResultFile& file : files) folder.require_free(file.name);
+  for (const auto& input : {settings.files.table, settings.files.distances, settings.files.lens})
+    folder.keep(input);
+  for (const auto& input : settings.files.metadata) folder.keep(input);
+
+  RunResult result = detail::compute(job, settings, execution);
+  parallel_for(execution, "writing", std::ssize(files), [&](Index i) {
+    folder.write(files[i].name, [&](std::ostream& out) { files[i].write(out, result); });
+  });
+  folder.write("run.json", [&](std::ostream& out) {
+    write_run_record(out, settings, result, clock.seconds(), execution);
+  });
+  execution.stop_if_cancelled();
+  folder.commit();
+  return result;
+}
+
+/// Writes `table.tsv`, `metadata.tsv` and `truth.tsv`.
+inline void save_cohort(const Cohort& cohort, const std::filesystem::path& out,
+                        const Execution& execution = {}) {
+  execution.report("writing", 0);
+  OutputFolder folder(out);
+  folder.write("table.tsv", [&](std::ostream& file) { write_table(file, cohort.table); });
+  folder.write("metadata.tsv", [&](std::ostream& file) { write_metadata(file, cohort.metadata); });
+  folder.write("truth.tsv", [&](std::ostream& file) { write_truth(file, cohort.truth); });
+  execution.stop_if_cancelled();
+  folder.commit();
+}
+
+}  // namespace tmap::inline v0
