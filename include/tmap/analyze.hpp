@@ -24,8 +24,11 @@ Analysis analyze(const M& mapper, const S& scorer, const Data& data, const Varia
                  const Execution& execution = {}) {
   Analysis analysis{detail::call_with_optional_context<Network>(execution, mapper, data)};
   analysis.enrichment = apply_scorer(scorer, analysis.network, variables, execution);
-  analysis.enriched = summarize(analysis.network, variables, analysis.enrichment, Direction::enriched);
-  analysis.declined = summarize(analysis.network, variables, analysis.enrichment, Direction::declined);
+  parallel_for(execution, "", 2, [&](Index task) {
+    (task == 0 ? analysis.enriched : analysis.declined) =
+        summarize(analysis.network, variables, analysis.enrichment,
+                  task == 0 ? Direction::enriched : Direction::declined);
+  });
   return analysis;
 }
 

@@ -46,10 +46,15 @@ std::string message(const Parts&... parts) {
   return std::move(text).str();
 }
 
+template <class Value>
+[[noreturn]] void refuse(std::string_view field, const Value& value, std::string_view rule) {
+  throw InvalidArgument(message(field, " is ", value, ", but must be ", rule));
+}
+
 /// Throws "`field` is `value`, but must be `rule`" unless `holds`.
 template <class Value>
 void require(bool holds, std::string_view field, const Value& value, std::string_view rule) {
-  if (!holds) throw InvalidArgument(message(field, " is ", value, ", but must be ", rule));
+  if (!holds) refuse(field, value, rule);
 }
 
 /// A user's text in quotes, cut short between two characters if it would swamp a message.

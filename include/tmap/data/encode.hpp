@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -61,9 +62,11 @@ class ColumnEncoder {
   /// `rows` gives each sample's cell in the column, or `absent`.
   ColumnEncoder(const Metadata::Column& column, Ids rows, const EncodeOptions& options)
       : column_(&column), options_(options), length_(std::ssize(rows)) {
+    std::unordered_map<std::string_view, std::vector<Index>> holders;
     for (Index sample = 0; sample < length_; ++sample)
-      if (rows[sample] != absent) levels_[column.cells.at(rows[sample])].push_back(sample);
-    std::erase_if(levels_, [](const auto& level) { return is_missing(level.first); });
+      if (rows[sample] != absent) holders[column.cells.at(rows[sample])].push_back(sample);
+    for (auto& [text, samples] : holders)
+      if (!is_missing(text)) levels_.emplace(text, std::move(samples));
     for (const auto& [text, samples] : levels_) observed_ += std::ssize(samples);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,25 +23,12 @@ class NumberReader {
 
   /// Empty unless all of `text` is a finite number. `place` is handed back with a doubt about it.
   std::optional<double> read(std::string_view text, Index place = 0) {
-    if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
-    const std::size_t mark =
-        std::ranges::find_if(text, [](char c) { return c == '.' || c == ','; }) - text.begin();
-    if (mark == text.size()) return parse(text);
-
-    std::optional<double> value;
-    if (text[mark] == '.') {
-      value = parse(text);
-    } else {
-      spelling_ = text;
-      spelling_[mark] = '.';
-      value = parse(spelling_);
-    }
-    if (!value) return value;
-    std::string& example = text[mark] == expected_mark_ ? expected_ : unexpected_;
-    if (example.empty() && text[mark] != expected_mark_) unexpected_place_ = place;
-    if (example.empty()) example = text;
-    if (text[mark] != expected_mark_ && !could_be_thousands(text, mark)) unexpected_is_decimal_ = true;
-    return value;
+    // Most cells are counts, which are several times quicker to read as integers.
+    std::uint32_t count = 0;
+    const auto [end, error] =
+        std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), count);
+    if (error == std::errc{} && end == std::to_address(text.end())) return count;
+    return read_with_mark(text, place);
   }
 
   struct Doubt {
@@ -65,6 +53,28 @@ class NumberReader {
   }
 
  private:
+  std::optional<double> read_with_mark(std::string_view text, Index place) {
+    if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+    const std::size_t mark =
+        std::ranges::find_if(text, [](char c) { return c == '.' || c == ','; }) - text.begin();
+    if (mark == text.size()) return parse(text);
+
+    std::optional<double> value;
+    if (text[mark] == '.') {
+      value = parse(text);
+    } else {
+      spelling_ = text;
+      spelling_[mark] = '.';
+      value = parse(spelling_);
+    }
+    if (!value) return value;
+    std::string& example = text[mark] == expected_mark_ ? expected_ : unexpected_;
+    if (example.empty() && text[mark] != expected_mark_) unexpected_place_ = place;
+    if (example.empty()) example = text;
+    if (text[mark] != expected_mark_ && !could_be_thousands(text, mark)) unexpected_is_decimal_ = true;
+    return value;
+  }
+
   static std::optional<double> parse(std::string_view text) {
     double value = 0;
     const auto [end, error] =

@@ -44,6 +44,7 @@ class Tokenizer {
       record.line = line_;
       record.has_stray_quote = false;
       do {
+        take_counts(record);
         record.cells.push_back(cell(record));
       } while (at_ < text_.size() && text_[at_++] == separator_);
       if (text_[at_ - 1] == '\r' && at_ < text_.size() && text_[at_] == '\n') ++at_;
@@ -70,6 +71,20 @@ class Tokenizer {
   [[nodiscard]] bool ends_cell(std::size_t place) const {
     return place == text_.size() || text_[place] == separator_ || text_[place] == '\n' ||
            text_[place] == '\r';
+  }
+
+  /// Takes cells for as long as they are plain digits, as nearly all of a table's are.
+  void take_counts(Record& record) {
+    const std::string_view text = text_;
+    const char separator = separator_;
+    std::size_t start = at_;
+    for (std::size_t end = start; end < text.size(); ++end) {
+      if (text[end] >= '0' && text[end] <= '9') continue;
+      if (text[end] != separator || end == start) break;
+      record.cells.emplace_back(text.data() + start, end - start);
+      start = end + 1;
+    }
+    at_ = start;
   }
 
   std::string_view cell(Record& record) {

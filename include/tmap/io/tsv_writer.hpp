@@ -13,9 +13,24 @@
 
 namespace tmap::inline v0::detail {
 
-/// A statistic, written to six significant digits. A plain `double` is written so that it reads back exactly.
-struct Rounded {
-  double value;
+/// A statistic, spelled with six significant digits. A plain `double` is written so that it reads back
+/// exactly.
+class Rounded {
+ public:
+  explicit Rounded(double value) : value_(value) {
+    if (std::isnan(value)) return;
+    char* first = digits_.data();
+    length_ =
+        std::to_chars(first, first + digits_.size(), value + 0.0, std::chars_format::general, 6).ptr - first;
+  }
+
+  [[nodiscard]] double value() const { return value_; }
+  [[nodiscard]] std::string_view text() const { return {digits_.data(), length_}; }
+
+ private:
+  double value_;
+  std::array<char, 16> digits_{};
+  std::size_t length_ = 0;
 };
 
 /// Writes tab-separated rows, whatever the locale. Text stays text in a spreadsheet; NaN is an empty cell.
@@ -55,18 +70,12 @@ class TsvWriter {
     if (!std::isnan(value)) put_number(value);
   }
 
-  void put(Rounded rounded) {
-    if (rounded.value == 0) {
-      row_ += '0';
-    } else if (!std::isnan(rounded.value)) {
-      put_number(rounded.value, std::chars_format::general, 6);
-    }
-  }
+  void put(const Rounded& rounded) { row_ += rounded.text(); }
 
-  void put_number(auto... value_and_format) {
+  void put_number(auto value) {
     std::array<char, 32> digits{};
     row_.append(digits.data(),
-                std::to_chars(digits.data(), digits.data() + digits.size(), value_and_format...).ptr);
+                std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr - digits.data());
   }
 
   std::ostream* out_;

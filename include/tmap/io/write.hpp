@@ -3,6 +3,7 @@
 #include <ostream>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <boost/range/iterator_range_core.hpp>
 
@@ -114,9 +115,15 @@ void write_by_node(std::ostream& out, const Eigen::MatrixXd& matrix, const Varia
   tsv.add("node");
   for (Index variable = 0; variable < variables.size(); ++variable) tsv.add(variables.name(variable));
   tsv.row();
+  // Spelling a number is slow, and adjusting gives a variable the same score at most of its nodes.
+  std::vector<detail::Rounded> above(matrix.cols(), detail::Rounded(0));
   for (Index node = 0; node < matrix.rows(); ++node) {
     tsv.add(node);
-    for (const double value : matrix.row(node)) tsv.add(detail::Rounded{value});
+    for (Index variable = 0; variable < matrix.cols(); ++variable) {
+      if (matrix(node, variable) != above[variable].value())
+        above[variable] = detail::Rounded(matrix(node, variable));
+      tsv.add(above[variable]);
+    }
     tsv.row();
   }
 }
@@ -129,8 +136,8 @@ inline void write_summary(std::ostream& out, const Summary& summary) {
           "SAFE enriched score", "enriched abundance ratio", "enriched SAFE score ratio",
           "number of observed samples");
   for (const SummaryRow& row : summary) {
-    tsv.row(row.name, name(row.source), Rounded{row.total_score}, row.enriched_nodes, row.enriched_samples,
-            Rounded{row.enriched_score}, Rounded{row.abundance_ratio}, Rounded{row.score_ratio},
+    tsv.row(row.name, name(row.source), Rounded(row.total_score), row.enriched_nodes, row.enriched_samples,
+            Rounded(row.enriched_score), Rounded(row.abundance_ratio), Rounded(row.score_ratio),
             row.observed_samples);
   }
 }

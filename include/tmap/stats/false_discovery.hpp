@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -15,17 +16,29 @@ inline Eigen::VectorXd benjamini_hochberg(const Eigen::VectorXd& p) {
   for (const double value : p) detail::require(value >= 0 && value <= 1, "a p-value", value, "from 0 to 1");
   if (count == 0) return {};
 
-  // The largest p is its own q, and for a rare taxon most nodes share it: only the rest need sorting.
+  // The largest p is its own q, and an upper limit for the others. A histogram bounds each rank, and shows
+  // which p-values could get below that limit; for a variable with no signal, none needs sorting.
+  const auto tests = static_cast<double>(count);
+  const auto bin_of = [&](double value) { return static_cast<Index>(value * tests); };
+  std::vector<Index> up_to_bin(count + 1);
+  for (const double value : p) ++up_to_bin[bin_of(value)];
+  std::partial_sum(up_to_bin.begin(), up_to_bin.end(), up_to_bin.begin());
   double q = p.maxCoeff();
-  Eigen::VectorXd adjusted = Eigen::VectorXd::Constant(count, q);
+  Index last_bin = -1;
+  for (const double value : p) {
+    const Index bin = bin_of(value);
+    if (value < q && value * tests < q * static_cast<double>(up_to_bin[bin]))
+      last_bin = std::max(last_bin, bin);
+  }
+
   std::vector<std::pair<double, Index>> rising;
-  rising.reserve(count);
   for (Index i = 0; i < count; ++i)
-    if (p[i] < q) rising.emplace_back(p[i], i);
+    if (bin_of(p[i]) <= last_bin) rising.emplace_back(p[i], i);
   std::ranges::sort(rising, {}, &std::pair<double, Index>::first);
+  Eigen::VectorXd adjusted = Eigen::VectorXd::Constant(count, q);
   for (Index rank = std::ssize(rising); rank >= 1; --rank) {
     const auto [value, place] = rising[rank - 1];
-    q = std::min(q, value * static_cast<double>(count) / static_cast<double>(rank));
+    q = std::min(q, value * tests / static_cast<double>(rank));
     adjusted[place] = q;
   }
   return adjusted;

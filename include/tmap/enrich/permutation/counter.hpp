@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <mutex>
 #include <span>
 #include <type_traits>
@@ -11,10 +13,11 @@
 
 namespace tmap::inline v0::detail {
 
-/// How many permuted scores were at least, and at most, the observed one.
+/// How many permuted scores were at least the observed one, and how many were above it. The rest of the
+/// first are ties.
 struct TailCounts {
   Index at_least;
-  Index at_most;
+  Index above;
 };
 
 /// Counts permuted scores for one or more variables.
@@ -25,27 +28,31 @@ class Counter {  // NOLINT(*-special-member-functions): only ever held by pointe
   /// Several threads may call it at once. Counts are whole numbers, so their order leaves no trace.
   virtual void count(std::span<const ShuffleBatch> batches) = 0;
 
-  /// For the counter's `member`th variable.
-  [[nodiscard]] virtual TailCounts result(Index member, Index score) const = 0;
+  /// For the counter's `member`th variable, once all `permutations` are counted.
+  [[nodiscard]] virtual TailCounts result(Index member, Index score, Index permutations) const = 0;
 };
 
-/// Tie bounds and tail counts, laid out in rows of `Lanes` for vector instructions.
-template <class Real, int Lanes>
+/// Tie bounds and tail counts, in rows of a cache line for vector instructions.
+template <class Real>
 class Tally {
  public:
   using Count = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
-  /// The lower tail's lanes follow the upper tail's.
-  static constexpr Index row_size = Index{2} * Lanes;
+  static constexpr int lanes = 64 / sizeof(Real);
+  /// The lanes for `above` follow those for `at_least`.
+  static constexpr Index row_size = Index{2} * lanes;
 
   explicit Tally(Index rows) : bounds_(rows * row_size), totals_(rows * row_size) {}
 
   void set_bounds(Index row, Index lane, double lower, double upper) {
+    constexpr Real smallest = std::numeric_limits<Real>::min();
+    const auto top = static_cast<Real>(upper);
     bounds_[row * row_size + lane] = static_cast<Real>(lower);
-    bounds_[row * row_size + Lanes + lane] = static_cast<Real>(upper);
+    bounds_[row * row_size + lanes + lane] =
+        top + (std::abs(top) * std::numeric_limits<Real>::epsilon() + smallest);
   }
 
   [[nodiscard]] TailCounts result(Index row, Index lane) const {
-    return {totals_[row * row_size + lane], totals_[row * row_size + Lanes + lane]};
+    return {totals_[row * row_size + lane], totals_[row * row_size + lanes + lane]};
   }
 
   [[nodiscard]] const Real* bounds() const { return bounds_.data(); }
@@ -59,23 +66,19 @@ class Tally {
     Array::Map(totals_.data(), std::ssize(totals_)) += Array::Map(counts.data(), std::ssize(counts));
   }
 
-  /// Counts the first `live` of a batch's scores against one row of bounds.
-  template <int Bytes>
-  [[gnu::always_inline]] static void compare(
-      const std::array<simd::Pack<Real, Lanes, Bytes>, batch_size>& scores, Index live, const Real* bounds,
-      Count* counts) {
-    const auto lower = simd::Pack<Real, Lanes, Bytes>::load(bounds);
-    const auto upper = simd::Pack<Real, Lanes, Bytes>::load(bounds + Lanes);
-    auto at_least = simd::Pack<Count, Lanes, Bytes>::load(counts);
-    auto at_most = simd::Pack<Count, Lanes, Bytes>::load(counts + Lanes);
+  /// Counts the first `live` of `scores` against one row of bounds.
+  template <int Bytes, std::size_t Size>
+  [[gnu::always_inline]] static void compare(const std::array<simd::Pack<Real, lanes, Bytes>, Size>& scores,
+                                             Index live, const Real* bounds, Count* counts) {
+#pragma GCC unroll 2
+    for (Index half = 0; half < row_size; half += lanes) {
+      const auto bound = simd::Pack<Real, lanes, Bytes>::load(bounds + half);
+      auto count = simd::Pack<Count, lanes, Bytes>::load(counts + half);
 #pragma GCC unroll 4
-    for (Index k = 0; k < batch_size; ++k) {
-      if (k >= live) continue;
-      at_least.count_at_least(scores[k], lower);
-      at_most.count_at_least(upper, scores[k]);
+      for (Index k = 0; k < Index{Size}; ++k)
+        if (k < live) count.count_at_least(scores[k], bound);
+      count.store(counts + half);
     }
-    at_least.store(counts);
-    at_most.store(counts + Lanes);
   }
 
  private:

@@ -19,7 +19,7 @@ namespace tmap::inline v0::detail {
 template <class Real>
 class DenseCounter final : public Counter {
  public:
-  static constexpr int lanes = 64 / sizeof(Real);
+  static constexpr int lanes = Tally<Real>::lanes;
 
   /// Takes up to `lanes` variables.
   DenseCounter(const ScoreModel& model, const SumProgram& program,
@@ -54,12 +54,12 @@ class DenseCounter final : public Counter {
     tally_.add(counts);
   }
 
-  [[nodiscard]] TailCounts result(Index member, Index score) const override {
+  [[nodiscard]] TailCounts result(Index member, Index score, Index /*permutations*/) const override {
     return tally_.result(score, member);
   }
 
  private:
-  using Counts = Tally<Real, lanes>;
+  using Counts = Tally<Real>;
   static constexpr Index slot_size = batch_size * lanes;
 
   /// Walks each cycle backwards, carrying in every lane the last value seen. The first lap only finds what

@@ -77,8 +77,8 @@ class PermutationTest {
     const auto operations =
         static_cast<double>(program_.units.size() + program_.slots.size() + program_.steps.size());
     const double dense_cost = 0.11 * operations;
-    const double rare_cost = 0.25 * static_cast<double>(model_.score_count()) +
-                             static_cast<double>(variable.non_zeros()) * (15 + 2 * footprints_.mean_rows);
+    const double rare_cost = 0.3 * static_cast<double>(model_.score_count()) +
+                             static_cast<double>(variable.non_zeros()) * (8 + 8 * footprints_.mean_patches);
     constexpr Index most_terms = 256;  // A rare score is one long sum, whose rounding error must stay small.
     const bool is_rare =
         variable.is_non_negative() && variable.non_zeros() <= most_terms && rare_cost < dense_cost;
@@ -129,7 +129,7 @@ class PermutationTest {
         groups, [](const Group& group) { return group.has_gaps && group.method != Method::rare; });
     const Shuffler shuffler{&rearrange_, &program_, model_.unit_count(), seed_, wants_cycles};
 
-    constexpr Index most_batches = 16;
+    constexpr Index most_batches = 32;
     constexpr Index most_units = Index{1} << 20;
     const Index for_balance = permutations_ / (batch_size * 8 * thread_count(*execution_));
     const Index for_memory = most_units / (batch_size * model_.unit_count());
@@ -151,9 +151,10 @@ class PermutationTest {
     const auto trials = static_cast<double>(permutations_ + 1);
     for (Index member = 0; member < std::ssize(group.variables); ++member) {
       for (Index node = 0; node < model_.node_count(); ++node) {
-        const TailCounts counts = group.counter->result(member, model_.score_of(node));
+        const TailCounts counts = group.counter->result(member, model_.score_of(node), permutations_);
         p.enriched(node, group.variables[member]) = static_cast<double>(counts.at_least + 1) / trials;
-        p.declined(node, group.variables[member]) = static_cast<double>(counts.at_most + 1) / trials;
+        p.declined(node, group.variables[member]) =
+            static_cast<double>(permutations_ - counts.above + 1) / trials;
       }
     }
   }

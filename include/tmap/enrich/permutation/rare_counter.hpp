@@ -1,157 +1,169 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include <tmap/core/pack.hpp>
 #include <tmap/core/simd.hpp>
 #include <tmap/enrich/permutation/centred_variable.hpp>
 #include <tmap/enrich/permutation/counter.hpp>
-#include <tmap/enrich/permutation/score_model.hpp>
+#include <tmap/enrich/permutation/footprints.hpp>
 
 namespace tmap::inline v0::detail {
 
-/// What a value of 1 at each unit adds to the scores, in rows of `lanes` consecutive scores. Units that lie
-/// in the same nodes share a footprint.
-struct Footprints {
-  static constexpr int lanes = 8;
-
-  struct Range {
-    std::uint32_t start;
-    std::uint32_t end;
-  };
-
-  std::vector<Range> of_unit;       ///< Into the two arrays below.
-  std::vector<std::uint32_t> rows;  ///< Which row of scores.
-  simd::Buffer<float> weights;      ///< `lanes` for each.
-  double mean_rows = 0;             ///< Over units.
-
-  explicit Footprints(const ScoreModel& model) {
-    const DistinctLists kinds(invert(model.members(), model.unit_count()));
-    const IndexLists scores_of_node = invert(model.neighbourhoods(), model.node_count());
-    std::vector<double> added(block_count(model.score_count(), lanes) * lanes);
-    std::vector<bool> is_touched(added.size() / lanes);
-    std::vector<Range> ranges;
-    for (const auto& nodes : kinds.lists) {
-      const auto start = static_cast<std::uint32_t>(rows.size());
-      for (const Index node : nodes) {
-        for (const Index score : scores_of_node[node]) {
-          added[score] += model.weight(node);
-          if (!is_touched[score / lanes]) rows.push_back(static_cast<std::uint32_t>(score / lanes));
-          is_touched[score / lanes] = true;
-        }
-      }
-      ranges.push_back({start, static_cast<std::uint32_t>(rows.size())});
-      for (const Index row : std::span(rows).subspan(start)) {
-        is_touched[row] = false;
-        for (Index lane = 0; lane < lanes; ++lane)
-          weights.push_back(static_cast<float>(std::exchange(added[row * lanes + lane], 0)));
-      }
-    }
-    for (const Index kind : kinds.places) {
-      of_unit.push_back(ranges[kind]);
-      mean_rows += (ranges[kind].end - ranges[kind].start) / static_cast<double>(model.unit_count());
-    }
-  }
-};
-
-/// For a variable that is 0 in nearly every unit, as most taxa are: follows only the other values, and adds
-/// the footprint of the unit where each lands. The lanes are scores.
+/// For a variable that is 0 in nearly every unit and positive in the rest, as most taxa are. It follows only
+/// those few values, and adds the footprint of the unit where each lands. The lanes are scores.
 class RareCounter final : public Counter {
  public:
   RareCounter(const ScoreModel& model, const Footprints& footprints, const CentredVariable& variable)
-      : footprints_(&footprints), row_count_(block_count(model.score_count(), lanes)), tally_(row_count_) {
+      : footprints_(&footprints), tally_(footprints.row_count) {
     const Eigen::VectorXd& values = variable.values();
     for (Index unit = 0; unit < values.size(); ++unit) {
       if (values[unit] > 0)
         entries_.push_back({static_cast<std::int32_t>(unit), static_cast<float>(values[unit])});
       if (variable.has_gaps()) is_gap_.push_back(std::isnan(values[unit]) ? 1 : 0);
     }
+    // No bound is left at 0, so that a score of 0 counts for nothing and need not be looked at.
     const TieBounds ties = variable.tie_bounds<float>(model, std::ssize(entries_) + 1);
-    for (Index score = 0; score < model.score_count(); ++score)
-      tally_.set_bounds(score / lanes, score % lanes, ties.lower[score], ties.upper[score]);
+    constexpr double never = std::numeric_limits<float>::infinity();
+    for (Index score = 0; score < model.score_count(); ++score) {
+      is_always_reached_.push_back(ties.lower[score] <= 0);
+      tally_.set_bounds(score / lanes, score % lanes, is_always_reached_.back() ? never : ties.lower[score],
+                        ties.upper[score]);
+    }
   }
 
   void count(std::span<const ShuffleBatch> batches) override {
     auto counts = tally_.blank();
-    simd::Buffer<float> scores(row_count_ * batch_size * lanes);
-    std::vector<Footprints::Range> landings(entries_.size() * batch_size);
-    for (const ShuffleBatch& batch : batches) {
-      // Looking all of them up first lets the cache misses overlap.
-      auto landing = landings.begin();
-      for (const auto& receivers : batch.receivers)
-        for (const Entry& entry : entries_)
-          *landing++ = footprints_->of_unit[receiver(receivers, entry.unit)];
-      simd::run(Spread{this, landings.data(), batch.size, scores.data(), counts.data()});
-    }
+    simd::Buffer<float> scores(footprints_->row_count * score_row_size);
+    const Index longest = std::ssize(entries_) * footprints_->most_patches + stride;
+    std::vector<std::int32_t> patches(longest * batch_size);
+    std::vector<float> values(longest * batch_size);
+    simd::run(Spread{this, batches, longest, patches.data(), values.data(), scores.data(), counts.data()});
     tally_.add(counts);
   }
 
-  [[nodiscard]] TailCounts result(Index /*member*/, Index score) const override {
-    return tally_.result(score / lanes, score % lanes);
+  [[nodiscard]] TailCounts result(Index /*member*/, Index score, Index permutations) const override {
+    const TailCounts counts = tally_.result(score / lanes, score % lanes);
+    return {is_always_reached_[score] ? permutations : counts.at_least, counts.above};
   }
 
  private:
-  static constexpr int lanes = Footprints::lanes;
-  using Counts = Tally<float, lanes>;
+  using Counts = Tally<float>;
+  static constexpr int lanes = scores_per_row;
+  static constexpr Index score_row_size = batch_size * lanes;
+  static constexpr int stride = 8;
 
   struct Entry {
     std::int32_t unit;
     float value;
   };
 
-  [[nodiscard]] std::int32_t receiver(const std::vector<std::int32_t>& receivers, std::int32_t donor) const {
-    std::int32_t unit = receivers[donor];
-    while (!is_gap_.empty() && is_gap_[unit] != 0) unit = receivers[unit];
-    return unit;
-  }
-
-  /// Leaves `scores` as it finds them: zero.
   struct Spread {
     const RareCounter* counter;
-    const Footprints::Range* landings;
-    Index live;
-    float* scores;  // Rows x permutations x lanes.
+    std::span<const ShuffleBatch> batches;
+    Index longest;          // Room for each permutation in the two lists below.
+    std::int32_t* patches;  // Those that the variable's values land on,
+    float* values;          // and the value that lands on each.
+    float* scores;          // Rows x permutations x lanes; all zero between batches.
     Counts::Count* counts;
 
     template <int Bytes>
     [[gnu::always_inline]] void run() const {
+      const Spread self = *this;  // Stores through its pointers cannot alias a local.
+      const Footprints& footprints = *counter->footprints_;
+      const bool touches_few_rows =
+          4 * static_cast<double>(counter->entries_.size()) * footprints.mean_patches <
+          static_cast<double>(footprints.row_count);
+      for (const ShuffleBatch& batch : batches) {
+        std::array<Index, batch_size> lengths{};
+        for (Index k = 0; k < batch.size; ++k)
+          lengths[k] = self.list_patches<Bytes>(k, batch.receivers.data() + k);
+        for (Index k = 0; k < batch.size; ++k) self.add_patches<Bytes>(k, lengths[k]);
+        if (touches_few_rows) {
+          for (Index k = 0; k < batch.size; ++k) self.compare_touched<Bytes>(k, lengths[k]);
+        } else {
+          self.compare_all<Bytes>();
+        }
+      }
+    }
+
+    /// Footprints differ in length, and a loop over each would end at an unpredictable moment. So a full
+    /// stride is written every time, and the next footprint overwrites what was too much.
+    template <int Bytes>
+    [[gnu::always_inline]] Index list_patches(Index k, const std::int32_t* receivers) const {
+      using Numbers = simd::Pack<std::int32_t, stride, Bytes>;
+      constexpr std::array<std::int32_t, stride> offsets{0, 1, 2, 3, 4, 5, 6, 7};
+      const Footprints::Range* of_unit = counter->footprints_->of_unit.data();
+      const std::uint8_t* is_gap = counter->is_gap_.empty() ? nullptr : counter->is_gap_.data();
+      Index end = k * longest;
+      for (const Entry entry : counter->entries_) {
+        std::int32_t unit = receivers[entry.unit * batch_size];
+        while (is_gap != nullptr && is_gap[unit] != 0) unit = receivers[unit * batch_size];
+        const auto [first, last] = of_unit[unit];
+        std::int32_t done = 0;
+        do {
+          (Numbers::all(first + done) + Numbers::load(offsets.data())).store(patches + end + done);
+          simd::Pack<float, stride, Bytes>::all(entry.value).store(values + end + done);
+          done += stride;
+        } while (first + done < last);
+        end += last - first;
+      }
+      return end - k * longest;
+    }
+
+    template <int Bytes>
+    [[gnu::always_inline]] void add_patches(Index k, Index length) const {
       using Pack = simd::Pack<float, lanes, Bytes>;
-      constexpr Index row_size = batch_size * lanes;
-      Spread at = *this;
-      const std::uint32_t* rows = counter->footprints_->rows.data();
+      const std::int32_t* rows = counter->footprints_->rows.data();
       const float* weights = counter->footprints_->weights.data();
-      for (Index k = 0; k < at.live; ++k) {
-        for (const Entry& entry : at.counter->entries_) {
-          const Pack value = Pack::all(entry.value);
-          const Footprints::Range range = *at.landings++;
-          for (Index i = range.start; i < range.end; ++i) {
-            float* score = at.scores + rows[i] * row_size + k * lanes;
-            (Pack::load(score) + value * Pack::load(weights + i * lanes)).store(score);
-          }
-        }
+      for (Index i = k * longest; i < k * longest + length; ++i) {
+        const Index patch = patches[i];
+        float* score = scores + rows[patch] * score_row_size + k * lanes;
+        (Pack::load(score) + Pack::all(values[i]) * Pack::load(weights + patch * lanes)).store(score);
       }
-      const float* bounds = counter->tally_.bounds();
-      for (Index row = 0, end = counter->row_count_; row < end; ++row) {
-        std::array<Pack, batch_size> sums{};
+    }
+
+    /// Counts `Size` permutations' scores in one row, from permutation `k` on, and clears them.
+    template <int Bytes, Index Size>
+    [[gnu::always_inline]] void compare_row(const float* bounds, Index row, Index k) const {
+      using Pack = simd::Pack<float, lanes, Bytes>;
+      std::array<Pack, Size> sums{};
 #pragma GCC unroll 4
-        for (Index k = 0; k < batch_size; ++k) {
-          sums[k] = Pack::load(at.scores + row * row_size + k * lanes);
-          Pack::zero().store(at.scores + row * row_size + k * lanes);
-        }
-        Counts::compare(sums, at.live, bounds + row * Counts::row_size, at.counts + row * Counts::row_size);
+      for (Index i = 0; i < Size; ++i) {
+        float* score = scores + row * score_row_size + (k + i) * lanes;
+        sums[i] = Pack::load(score);
+        Pack::zero().store(score);
       }
+      Counts::compare(sums, Size, bounds + row * Counts::row_size, counts + row * Counts::row_size);
+    }
+
+    /// A row that comes up twice is clear the second time.
+    template <int Bytes>
+    [[gnu::always_inline]] void compare_touched(Index k, Index length) const {
+      const std::int32_t* rows = counter->footprints_->rows.data();
+      const float* bounds = counter->tally_.bounds();
+      for (Index i = k * longest; i < k * longest + length; ++i)
+        compare_row<Bytes, 1>(bounds, rows[patches[i]], k);
+    }
+
+    template <int Bytes>
+    [[gnu::always_inline]] void compare_all() const {
+      const float* bounds = counter->tally_.bounds();
+      for (Index row = 0, end = counter->footprints_->row_count; row < end; ++row)
+        compare_row<Bytes, batch_size>(bounds, row, 0);
     }
   };
 
   const Footprints* footprints_;
-  Index row_count_;
   std::vector<Entry> entries_;
   std::vector<std::uint8_t> is_gap_;  // Empty if there are none.
+  std::vector<bool> is_always_reached_;
   Counts tally_;
 };
 

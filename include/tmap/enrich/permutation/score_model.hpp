@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
 
+#include <tmap/core/names.hpp>
 #include <tmap/core/types.hpp>
 
 namespace tmap::inline v0::detail {
@@ -23,6 +25,36 @@ struct DistinctLists {
   }
 };
 
+/// Scores are stored and compared in rows of this many: a cache line of floats.
+inline constexpr int scores_per_row = 16;
+
+/// Reorders distinct neighbourhoods so that each row of them is a compact patch of the network. A sample then
+/// touches few rows, and sums that share terms run close together.
+inline DistinctLists in_patches(DistinctLists neighbourhoods) {
+  const Index count = std::ssize(neighbourhoods.lists);
+  IndexLists ordered;
+  std::vector<Index> new_place(count, absent);
+  std::vector<Index> links(count);  // From the current patch.
+  std::vector<Index> border;
+  for (Index earliest = 0; std::ssize(ordered) < count;) {
+    while (new_place[earliest] != absent) ++earliest;
+    if (ordered.size() % scores_per_row == 0) {
+      for (const Index score : std::exchange(border, {})) links[score] = 0;
+    }
+    const auto closest = std::ranges::max_element(border, {}, [&](Index score) { return links[score]; });
+    const Index next = closest == border.end() ? earliest : *closest;
+    if (closest != border.end()) border.erase(closest);
+    new_place[next] = std::ssize(ordered);
+    for (const Index node : ordered.emplace_back(std::move(neighbourhoods.lists[next]))) {
+      const Index score = neighbourhoods.places[node];
+      if (new_place[score] == absent && links[score]++ == 0) border.push_back(score);
+    }
+  }
+  neighbourhoods.lists = std::move(ordered);
+  for (Index& place : neighbourhoods.places) place = new_place[place];
+  return neighbourhoods;
+}
+
 /// How scores follow from the values of the units, which are the things being shuffled. A node is the sum of
 /// its members times its weight, and a score is the sum of the nodes in a neighbourhood.
 class ScoreModel {
@@ -31,7 +63,7 @@ class ScoreModel {
       : unit_count_(unit_count),
         members_(std::move(members)),
         weights_(std::move(weights)),
-        neighbourhoods_(std::move(neighbourhoods)),
+        neighbourhoods_(in_patches(DistinctLists(std::move(neighbourhoods)))),
         total_weights_(scores(Eigen::VectorXd::Ones(unit_count))) {}
 
   [[nodiscard]] Index unit_count() const { return unit_count_; }

@@ -18,6 +18,8 @@ namespace tmap::inline v0::detail {
 /// The pair of terms that the most sums hold becomes a new term, again and again.
 class SharedSums {
  public:
+  SharedSums() = default;
+
   /// Each of `sums` lists distinct terms below `term_count`.
   SharedSums(const IndexLists& sums, Index term_count, const Execution& execution)
       : sum_count_(std::ssize(sums)), holders_(invert(sums, term_count)) {
@@ -88,7 +90,7 @@ class SharedSums {
     pairs_.push_back({pair.first, pair.second});
   }
 
-  Index sum_count_;
+  Index sum_count_ = 0;
   IndexLists holders_;  // For each term, the sums that hold it.
   std::vector<std::array<Index, 2>> pairs_;
 };

@@ -30,8 +30,8 @@ struct ShuffleBatch {
   Index size = 0;
   /// For each of the program's reads, the unit whose value it gets in each permutation.
   std::vector<std::uint32_t> donors;
-  /// For each permutation, where each unit's value goes.
-  std::vector<std::vector<std::int32_t>> receivers;
+  /// For each unit, where its value goes in each permutation.
+  std::vector<std::int32_t> receivers;
   /// For each permutation, if some variable has gaps.
   std::vector<Cycles> cycles;
 };
@@ -54,28 +54,32 @@ struct Shuffler {
       (*rearrange)(order, random);
 
       ShuffleBatch& batch = batches[(i - first) / batch_size];
-      batch.receivers.push_back(inverse(order));
+      batch.receivers.resize(unit_count * batch_size, -1);
       batch.donors.resize(program->units.size() * batch_size);
-      std::uint32_t* donor = batch.donors.data();
-      for (Index read = 0, place = batch.size++; read < std::ssize(program->units);
-           ++read, place += batch_size)
-        donor[place] = static_cast<std::uint32_t>(order[program->units[read]]);
+      note_receivers(order, batch.receivers.data() + batch.size);
+      note_donors(order, batch.donors.data() + batch.size);
+      ++batch.size;
       if (wants_cycles) batch.cycles.push_back(cycles(order));
     }
     return batches;
   }
 
  private:
-  static std::vector<std::int32_t> inverse(Ids order) {
-    std::vector<std::int32_t> receivers(order.size(), -1);
+  static void note_receivers(Ids order, std::int32_t* receivers) {
     for (Index i = 0; i < std::ssize(order); ++i) {
-      if (order[i] < 0 || order[i] >= std::ssize(order) || receivers[order[i]] >= 0) {
+      if (order[i] < 0 || order[i] >= std::ssize(order) || receivers[order[i] * batch_size] >= 0) {
         throw PolicyError(message("the Null must rearrange 0 to ", order.size() - 1, ", but it put ",
                                   order[i], " in place ", i, ", which is out of range or a repeat"));
       }
-      receivers[order[i]] = static_cast<std::int32_t>(i);
+      receivers[order[i] * batch_size] = static_cast<std::int32_t>(i);
     }
-    return receivers;
+  }
+
+  void note_donors(Ids order, std::uint32_t* donors) const {
+    for (Index place = 0; const std::uint32_t unit : program->units) {
+      donors[place] = static_cast<std::uint32_t>(order[unit]);
+      place += batch_size;
+    }
   }
 
   /// Uses `order` up.

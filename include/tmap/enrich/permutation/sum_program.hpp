@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
+#include <tmap/core/parallel.hpp>
 #include <tmap/enrich/permutation/score_model.hpp>
 #include <tmap/enrich/permutation/shared_sums.hpp>
 
@@ -33,12 +35,16 @@ struct SumProgram {
 class SumCompiler {
  public:
   static SumProgram compile(const ScoreModel& model, const Execution& execution) {
+    std::array<SharedSums, 2> layers;
+    parallel_for(execution, "", 2, [&](Index layer) {
+      layers[layer] = layer == 0 ? SharedSums(model.members(), model.unit_count(), execution)
+                                 : SharedSums(model.neighbourhoods(), model.node_count(), execution);
+    });
     SumCompiler compiler(model.unit_count());
-    const Index first_node = compiler.add_layer(model.members(), 0, model.unit_count(), execution);
+    const Index first_node = compiler.add_layer(layers[0], 0, model.unit_count());
     for (Index node = 0; node < model.node_count(); ++node)
       compiler.sum(first_node + node).factor = model.weight(node);
-    const Index first_score =
-        compiler.add_layer(model.neighbourhoods(), first_node, model.node_count(), execution);
+    const Index first_score = compiler.add_layer(layers[1], first_node, model.node_count());
     compiler.simplify();
     for (Index score = 0; score < model.score_count(); ++score) compiler.emit(first_score + score);
     return std::move(compiler.program_);
@@ -63,9 +69,8 @@ class SumCompiler {
   Sum& sum(Index term) { return sums_[term - unit_count_]; }
   [[nodiscard]] Index next_term() const { return unit_count_ + std::ssize(sums_); }
 
-  /// Adds `lists` of the `count` terms from `first` on, and returns the term of the first list.
-  Index add_layer(const IndexLists& lists, Index first, Index count, const Execution& execution) {
-    const SharedSums shared(lists, count, execution);
+  /// Adds sums of the `count` terms from `first` on, and returns the term of the first sum.
+  Index add_layer(const SharedSums& shared, Index first, Index count) {
     const Index first_pair = next_term();
     const auto add = [&](std::vector<Index> terms) {
       for (Index& term : terms) {
