@@ -5,3 +5,8 @@ set_target_properties(tmap_cli PROPERTIES OUTPUT_NAME tmap)
 if(TMAP_BUILD_COMMAND)
   install(TARGETS tmap_cli)
 endif()
+
+if(TMAP_BUILD_TESTS)
+  tmap_add_program(pipeline pipeline.cpp)
+  tmap_add_program(custom_policies custom_policies.cpp)
+endif()

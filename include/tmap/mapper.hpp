@@ -108,9 +108,17 @@ std::string metric_name(const M& metric) {
 ///
 /// With no metric it uses the paper's pair, Bray-Curtis for the lens and Euclidean for clustering. With one,
 /// it uses that for both. Calls change nothing, so several threads may share a Mapper.
-template <Filter F = Pcoa, Cover C = GridCover, Clusterer K = Dbscan,
-          MetricOrDefault LensMetric = DefaultMetric, MetricOrDefault ClusterMetric = DefaultMetric>
+template <class F = Pcoa, class C = GridCover, class K = Dbscan, class LensMetric = DefaultMetric,
+          class ClusterMetric = DefaultMetric>
 struct Mapper {
+  // As constraints, these would make the compiler list every way in which it failed to deduce the type.
+  static_assert(Filter<F>, "the first policy must be a tmap::Filter: filter(space) gives a Lens");
+  static_assert(Cover<C>, "the second policy must be a tmap::Cover: cover(lens) gives Cells");
+  static_assert(Clusterer<K>,
+                "the third policy must be a tmap::Clusterer: clusterer(space, cell) gives Labels");
+  static_assert(MetricOrDefault<LensMetric> && MetricOrDefault<ClusterMetric>,
+                "the last policies must each be a tmap::Metric: metric(row, row) gives a distance");
+
   F filter{};
   C cover{};
   K clusterer{};

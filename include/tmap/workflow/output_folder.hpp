@@ -23,12 +23,14 @@ namespace tmap::inline v0 {
 /// run knows which files are its own to replace or remove; any other file is never touched.
 class OutputFolder {
  public:
-  explicit OutputFolder(std::filesystem::path folder) : folder_(std::move(folder)) {
+  /// Each `kind` of output has its own list, so a cohort and its results can share a folder.
+  OutputFolder(std::filesystem::path folder, const std::string& kind)
+      : folder_(std::move(folder)), list_name_(".tmap-" + kind) {
     std::error_code ignored;
     if (exists(folder_, ignored) && !is_directory(folder_, ignored)) {
       throw FileError(folder_.string() + ": this is a file; choose a folder for the results");
     }
-    std::ifstream list(folder_ / list_name);
+    std::ifstream list(folder_ / list_name_);
     for (Entry entry; list >> entry.second >> entry.first;)
       if (std::filesystem::path(entry.first).filename() == entry.first) earlier_.insert(entry);
   }
@@ -52,13 +54,6 @@ class OutputFolder {
         ": this file was not written by tmap, or has been changed since; move it, or choose another folder");
   }
 
-  /// Keeps `commit` from removing `path`, which this run read, if it is one of the earlier results.
-  void keep(const std::filesystem::path& path) {
-    std::error_code ignored;
-    for (const Entry& entry : earlier_)
-      if (equivalent(folder_ / entry.first, path, ignored)) kept_.insert(entry.first);
-  }
-
   /// `name` has no spaces. Several threads may write different files at once.
   void write(const std::string& name, const std::function<void(std::ostream&)>& writer) {
     write_aside(name, writer);
@@ -78,19 +73,13 @@ class OutputFolder {
 
     for (const Entry& entry : written_) move_in(entry.first);
     std::error_code ignored;
-    for (const Entry& entry : stale) {
-      if (kept_.contains(entry.first)) {
-        written_.insert(entry);
-      } else if (is_ours(entry.first)) {
-        std::filesystem::remove(folder_ / entry.first, ignored);
-      }
-    }
+    for (const Entry& entry : stale)
+      if (is_ours(entry.first)) std::filesystem::remove(folder_ / entry.first, ignored);
     write_list(written_);
   }
 
  private:
   using Entry = std::pair<std::string, uLong>;  // A name and its checksum.
-  static constexpr const char* list_name = ".tmap-files";
 
   static uLong checksum(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
@@ -140,17 +129,18 @@ class OutputFolder {
   }
 
   void write_list(const std::set<Entry>& entries) {
-    write_aside(list_name, [&](std::ostream& out) {
+    write_aside(list_name_, [&](std::ostream& out) {
       for (const auto& [name, sum] : entries) out << std::to_string(sum) << ' ' << name << '\n';
     });
-    move_in(list_name);
+    move_in(list_name_);
   }
 
   std::filesystem::path folder_;
+  std::string list_name_;
   std::filesystem::path aside_;
   std::set<Entry> earlier_;
   std::set<Entry> written_;
-  std::set<std::string> kept_;
+
   std::mutex mutex_;
 };
 

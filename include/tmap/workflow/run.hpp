@@ -103,12 +103,9 @@ inline RunResult run(Job job, const RunSettings& settings, const Execution& oute
   StageClock clock;
   const Execution execution = clock.watching(outer);
   const std::vector<detail::ResultFile> files = detail::result_files(job, settings);
-  OutputFolder folder(settings.out);
+  OutputFolder folder(settings.out, "results");
   folder.require_free("run.json");
   for (const detail::ResultFile& file : files) folder.require_free(file.name);
-  for (const auto& input : {settings.files.table, settings.files.distances, settings.files.lens})
-    folder.keep(input);
-  for (const auto& input : settings.files.metadata) folder.keep(input);
 
   RunResult result = detail::compute(job, settings, execution);
   parallel_for(execution, "writing", std::ssize(files), [&](Index i) {
@@ -126,7 +123,7 @@ inline RunResult run(Job job, const RunSettings& settings, const Execution& oute
 inline void save_cohort(const Cohort& cohort, const std::filesystem::path& out,
                         const Execution& execution = {}) {
   execution.report("writing", 0);
-  OutputFolder folder(out);
+  OutputFolder folder(out, "cohort");
   folder.write("table.tsv", [&](std::ostream& file) { write_table(file, cohort.table); });
   folder.write("metadata.tsv", [&](std::ostream& file) { write_metadata(file, cohort.metadata); });
   folder.write("truth.tsv", [&](std::ostream& file) { write_truth(file, cohort.truth); });

@@ -44,7 +44,7 @@ class CentredVariable {
     const double both_ways = std::max(0.0, std::min(highest, -lowest));
     const double typical = middle(present);
     needs_double_ =
-        largest > 1e5 * typical || both_ways > 30 * typical || largest > 1e25 * std::ranges::min(present);
+        largest > 1e4 * typical || both_ways > 30 * typical || largest > 1e25 * std::ranges::min(present);
     is_non_negative_ = lowest > 0;
 
     const double scale = std::ldexp(1.0, std::min(1000, -std::ilogb(largest) - 1));
@@ -65,7 +65,8 @@ class CentredVariable {
   /// one of them. That error is relative to the sum of the terms' sizes: the score, plus twice what cancels.
   template <class Real>
   [[nodiscard]] TieBounds tie_bounds(const ScoreModel& model, Index roundings) const {
-    constexpr double observed_error = 1e-12;
+    const double observed_error =
+        1e-13 + static_cast<double>(model.roundings()) * std::numeric_limits<double>::epsilon();
     constexpr double input_error = 4 * std::numeric_limits<double>::epsilon();
     const double error =
         observed_error + static_cast<double>(roundings + 3) * std::numeric_limits<Real>::epsilon() / 2;

@@ -78,6 +78,9 @@ class ScoreModel {
   /// The scores of a variable that is 1 everywhere.
   [[nodiscard]] const Eigen::ArrayXd& total_weights() const { return total_weights_; }
 
+  /// The most roundings between a value and a score in `scores`.
+  [[nodiscard]] Index roundings() const { return longest(members_) + longest(neighbourhoods_.lists); }
+
   /// The plain computation, in double precision.
   [[nodiscard]] Eigen::ArrayXd scores(const Eigen::VectorXd& values) const {
     const Eigen::ArrayXd nodes =
@@ -86,6 +89,12 @@ class ScoreModel {
   }
 
  private:
+  static Index longest(const IndexLists& lists) {
+    Index length = 0;
+    for (const auto& list : lists) length = std::max(length, std::ssize(list));
+    return length;
+  }
+
   static Eigen::ArrayXd sums(const IndexLists& lists, const double* values) {
     Eigen::ArrayXd totals(std::ssize(lists));
     for (Index i = 0; i < totals.size(); ++i) {

@@ -1,0 +1,53 @@
+find_package(doctest REQUIRED)
+
+set(suites core table space pcoa cover dbscan mapper safe encode delimited command reference)
+list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
+tmap_add_program(tmap_tests main.cpp ${sources})
+target_link_libraries(tmap_tests PRIVATE tmap::formats doctest::doctest)
+target_compile_definitions(tmap_tests PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}" TMAP_COMMAND="$<TARGET_FILE:tmap_cli>"
+                                              DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+add_dependencies(tmap_tests tmap_cli)
+# Eigen and Boost are slow to parse, so the suites share two translation units.
+list(LENGTH suites count)
+math(EXPR half "(${count} + 1) / 2")
+set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${half})
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+foreach(suite IN LISTS suites)
+  add_test(NAME ${suite} COMMAND tmap_tests --source-file=*/${suite}_test.cpp)
+  if(suite MATCHES "reference" AND NOT TMAP_DATA_DIR)
+    set_tests_properties(${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+  else()
+    set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+  endif()
+endforeach()
+
+add_test(NAME simulate COMMAND tmap_cli simulate --out cohort)
+add_test(NAME example.pipeline COMMAND pipeline cohort/table.tsv cohort/metadata.tsv)
+add_test(NAME example.custom_policies COMMAND custom_policies)
+set_tests_properties(simulate PROPERTIES FIXTURES_SETUP cohort)
+set_tests_properties(example.pipeline PROPERTIES FIXTURES_REQUIRED cohort PASS_REGULAR_EXPRESSION
+                                                 "has_pet is enriched in [1-9].*height is enriched in 0")
+set_tests_properties(example.custom_policies PROPERTIES PASS_REGULAR_EXPRESSION
+                                                        "^10 nodes, 10 edges. height is enriched in 4")
+
+# These build programs as a user would: with the compiler, -O2 and include paths alone.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  function(add_script_test name script)
+    add_test(
+      NAME ${name}
+      COMMAND
+        ${CMAKE_COMMAND} "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}"
+        "-DBINARY_DIR=${PROJECT_BINARY_DIR}" "-DDATA_DIR=${TMAP_DATA_DIR}"
+        "-DINCLUDES=$<TARGET_PROPERTY:tmap_tests,INCLUDE_DIRECTORIES>" ${ARGN} -P
+        ${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.cmake)
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
+  endfunction()
+
+  foreach(concept Filter Cover Clusterer Metric EnrichmentScorer)
+    add_script_test(misuse.${concept} misuse -DCONCEPT=${concept})
+  endforeach()
+  add_script_test(design.pipeline design_program -DNUMBER=1 "-DEXPECTED=7 components")
+  add_script_test(design.lambdas design_program -DNUMBER=2 "-DEXPECTED=10 8")
+  add_script_test(install install)
+endif()

@@ -1,0 +1,179 @@
+#include <cstdlib>
+#include <map>
+
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+#include "support.hpp"
+
+namespace {
+
+/// Runs the command in a scratch folder.
+struct Shell : Scratch {
+  std::string output;
+
+  int tmap(const std::string& arguments, const std::string& before = "") {
+    const std::string line =
+        "cd '" + path.string() + "' && " + before + " '" TMAP_COMMAND "' " + arguments + " > log 2>&1";
+    const int status =
+        std::system(line.c_str());  // NOLINT(*-env33-c, concurrency-mt-unsafe): the thing under test
+    output = read("log");
+    return WEXITSTATUS(status);
+  }
+
+  void succeed(const std::string& arguments) {
+    const int status = tmap(arguments);
+    REQUIRE_MESSAGE(status == 0, output);
+  }
+
+  void fail(const std::string& arguments, int status, const Names& mentions) {
+    CHECK(tmap(arguments) == status);
+    check_mentions(output, mentions);
+  }
+
+  /// The files in a folder that end in `ending`, with their contents.
+  [[nodiscard]] std::map<std::string, std::string> files(const std::string& folder,
+                                                         const std::string& ending = "") const {
+    std::map<std::string, std::string> found;
+    for (const auto& entry : fs::directory_iterator(path / folder))
+      if (entry.path().string().ends_with(ending))
+        found[entry.path().filename()] = tmap::load_file(entry.path()).text;
+    return found;
+  }
+
+  [[nodiscard]] nlohmann::json record(const std::string& folder) const {
+    return nlohmann::json::parse(read(folder + "/run.json"));
+  }
+};
+
+/// With a simulated cohort in `in`.
+struct CohortShell : Shell {
+  std::string run = "run --table in/table.tsv --metadata in/metadata.tsv --permutations 500 ";
+
+  CohortShell() { succeed("simulate --samples 300 --features 60 --out in"); }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(CohortShell, "a run writes the documented files, with the library's numbers") {
+  succeed(run + "--write-p-values --out out");
+  check_mentions(output, {"300 samples x 60 features", "covered", "age", "Results are in out"});
+  const std::map<std::string, std::string> headers{{"lens.tsv", "sample\tPC1\tPC2\n"},
+                                                   {"members.tsv", "node\tsample\n"},
+                                                   {"nodes.tsv", "node\tsize\t"},
+                                                   {"edges.tsv", "source\ttarget\tshared\n"},
+                                                   {"scores.tsv", "node\tage\t"},
+                                                   {"p_declined.tsv", "node\tage\t"},
+                                                   {"summary.tsv", "name\tsource\tSAFE total score\t"},
+                                                   {"summary_declined.tsv", "name\tsource\t"}};
+  for (const auto& [name, header] : headers) CHECK(read("out/" + name).starts_with(header));
+
+  const tmap::Table taxa = tmap::relative_abundance(tmap::read_table(path / "in/table.tsv"));
+  tmap::Variables variables = tmap::encode(tmap::read_metadata(path / "in/metadata.tsv"), taxa.samples());
+  variables.append(tmap::Variables(taxa));
+  const tmap::Analysis expected = tmap::analyze(tmap::Mapper{}, tmap::Safe{500}, taxa, variables);
+  CHECK(largest_gap(tmap::read_table(path / "out/scores.tsv").to_dense(),
+                    expected.enrichment.enriched.score) < 1e-6);
+  CHECK(largest_gap(tmap::read_table(path / "out/p_declined.tsv").to_dense(),
+                    expected.enrichment.declined.p) < 1e-6);
+  CHECK(tmap::read_metadata(path / "out/summary.tsv").samples[0] == expected.enriched[0].name);
+  CHECK(record("out")["eps"] == std::get<double>(tmap::origin(expected.network).parameters.at("eps")));
+  CHECK(record("out")["counts"]["nodes"] == num_vertices(expected.network));
+}
+
+TEST_CASE_FIXTURE(CohortShell, "the same bytes come from 1, 2 and 5 threads and each instruction set") {
+  succeed(run + "--write-p-values --threads 1 --out first");
+  for (const auto set : tmap::simd::supported()) {
+    for (const std::string threads : {"2", "5"}) {
+      succeed(run + "--write-p-values --out next --threads " + threads + " --instruction-set " +
+              std::string(name(set)));
+      CHECK(record("next")["instruction_set"] == name(set));
+      CHECK(files("next", ".tsv") == files("first", ".tsv"));
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(CohortShell,
+                  "a table turned round, given distances and a given lens make the same network") {
+  succeed("network --table in/table.tsv --out plain");
+  const tmap::Table counts = tmap::read_table(path / "in/table.tsv");
+  Indices order = tmap::detail::first_indices(counts.sample_count());
+  tmap::Random(1).shuffle(order);
+  const tmap::TableSpace shuffled(tmap::relative_abundance(tmap::select_samples(counts, order)),
+                                  tmap::BrayCurtis{});
+  write("turned.tsv", text_of(tmap::transpose(counts)));
+  write("distances.tsv",
+        text_of(tmap::Table(all_distances(shuffled), shuffled.samples(), shuffled.samples())));
+
+  for (const std::string input :
+       {"--table turned.tsv --metadata in/metadata.tsv", "--table turned.tsv --samples-in columns",
+        "--table in/table.tsv --distances distances.tsv", "--table in/table.tsv --lens plain/lens.tsv"}) {
+    succeed("network --out other " + input);
+    CHECK(read("other/members.tsv") == read("plain/members.tsv"));
+  }
+  succeed("run --distances distances.tsv --metadata in/metadata.tsv --permutations 50 --out alone");
+  CHECK(record("alone")["counts"]["variables"] == 10);
+}
+
+TEST_CASE_FIXTURE(CohortShell, "a run that fails or is interrupted leaves earlier results whole") {
+  succeed(run + "--out out");
+  const auto before = files("out");
+  fail(run + "--eps 0 --out out", 1, {"no node"});
+  CHECK(tmap("run --table in/table.tsv --permutations 1e9 --out out",
+             "timeout --preserve-status -s INT 0.5") == 130);
+  CHECK(tmap(run + "--seed 1 --out out", "trap '' XFSZ; ulimit -f 8;") == 1);  // As on a full disk.
+  check_mentions(output, {"cannot be written"});
+  CHECK(files("out") == before);
+}
+
+TEST_CASE_FIXTURE(CohortShell, "a run replaces its own files and no others") {
+  succeed(run + "--out out");
+  write("out/notes.txt", "mine");
+  write("out/summary.tsv", "edited");
+  fail(run + "--out out", 1, {"summary.tsv", "not written by tmap"});
+  succeed("network --table in/table.tsv --out out");
+  CHECK_FALSE(fs::exists(path / "out/scores.tsv"));
+  CHECK(read("out/summary.tsv") == "edited");
+  CHECK(read("out/notes.txt") == "mine");
+
+  const auto cohort = files("in", ".tsv");
+  succeed(run + "--out in");
+  succeed(run + "--score table --out in");
+  for (const auto& [name, text] : cohort) CHECK(read("in/" + name) == text);
+}
+
+TEST_CASE_FIXTURE(Shell, "with no node, the command says what to change") {
+  write("t.csv", "id,x\na,0\nb,5\nc,10\n");
+  fail("network --table t.csv --lens t.csv --normalize none --resolution 1 --eps 1 --min-samples 2 --out out",
+       1, {"no node", "--eps", "--min-samples"});
+  CHECK_FALSE(fs::exists(path / "out"));
+}
+
+TEST_CASE_FIXTURE(Shell, "lost and empty samples are named") {
+  write("t.csv", "id,x\na,0\nb,0.1\nc,0.2\nfar,9\n");
+  succeed(
+      "run --table t.csv --lens t.csv --normalize none --resolution 1 --eps 0.15 --min-samples 2 --out out");
+  check_mentions(output, {"(75%)", "'far'", "0 of 1 feature"});
+  CHECK(record("out")["left_out"][0]["name"] == "far");
+
+  write("t.csv", "id,x,y\nnone,0,0\nnil,0,0\nc,1,2\n");
+  fail("run --table t.csv --out out", 1, {"'none', 'nil'", "empty"});
+  write("t.csv", "id,x,y\nnone,0,0\nb,2,2\nc,1,2\nd,1,3\n");
+  succeed("run --table t.csv --min-samples 1 --out out");
+  check_mentions(output, {"3 samples", "'none'"});
+}
+
+TEST_CASE_FIXTURE(Shell, "slips get one message and a status") {
+  write("t.csv", "id,x,y\na,1,2\nb,-2,3\n");
+  write("m.csv", "id,age\nA,1\nB,2\n");
+  write("cut.gz", std::string("\x1F\x8B\x08\0\0\0\0\0\0\x03\x4B", 11));
+  fail("run --out out", 2, {"--table"});
+  fail("run --table t.csv --out out --overlap -1", 2, {"--overlap", "-1"});
+  fail("run --table t.csv --out out --shuffle edges", 2, {"samples|nodes"});
+  fail("run --table t.csv --out out", 1, {"t.csv", "'b'", "-2"});
+  fail("run --table cut.gz --out out", 1, {"cut.gz", "cut off"});
+  fail("run --table t.csv --normalize none --metadata m.csv --out out", 1, {"m.csv", "no sample id"});
+  fail("run --table t.csv --out t.csv", 1, {"choose a folder"});
+  succeed("run --help");
+  check_mentions(output, {"--permutations", "5000"});
+}

@@ -1,0 +1,145 @@
+#include <functional>
+
+#include "support.hpp"
+
+namespace {
+
+/// With the data as its own lens.
+tmap::Network map_points(const Eigen::MatrixXd& points, tmap::GridCover cover, tmap::Dbscan dbscan = {100, 1},
+                         bool keep_noise = false) {
+  tmap::Mapper mapper{tmap::GivenLens{points}, cover, dbscan};
+  mapper.keep_noise = keep_noise;
+  return mapper(euclidean_space(points));
+}
+
+using AnyFilter = std::function<tmap::Lens(const tmap::AnySpace&)>;
+using AnyCover = std::function<tmap::Cells(const tmap::Lens&)>;
+using AnyClusterer = std::function<tmap::Labels(const tmap::AnySpace&, tmap::Ids)>;
+
+}  // namespace
+
+TEST_CASE("five points in two intervals give exactly two nodes") {
+  CHECK(num_vertices(map_points(column({0, 0.5, 1, 1.5, 2}), {.resolution = 2})) == 2);
+}
+
+TEST_CASE("cells need not be adjacent to be joined") {
+  const tmap::Network network = map_points(column({0, 0.5, 1}), {3, 0.75});
+  CHECK(tmap::members(network) == IndexLists{{0, 1}, {1}, {1, 2}});
+  CHECK(tmap::adjacency(network) == IndexLists{{1, 2}, {0, 2}, {0, 1}});
+  CHECK(network[0].position == column({0.25}));
+}
+
+TEST_CASE("opposite corners of a grid are two nodes") {
+  for (const Index resolution : {11, 12}) {
+    const tmap::Network network = map_points(Eigen::MatrixXd{{0, 0}, {1, 1}}, {resolution, 0});
+    CHECK(num_vertices(network) == 2);
+    CHECK(num_edges(network) == 0);
+  }
+}
+
+TEST_CASE("a sample lost as noise is named, and an option keeps it") {
+  const Eigen::MatrixXd points = column({0, 0.1, 0.2, 9});
+  const tmap::Network network = map_points(points, {1}, {0.15, 2});
+  CHECK(tmap::members(network) == IndexLists{{0, 1, 2}});
+  CHECK(tmap::coverage(network) == 0.75);
+  CHECK(tmap::samples_left_out(network) == Indices{3});
+  CHECK(tmap::members(map_points(points, {1}, {0.15, 2}, true)) == IndexLists{{0, 1, 2}, {3}});
+}
+
+TEST_CASE("a network may have no node, and can still be scored") {
+  const tmap::Network network = map_points(column({0, 5, 10}), {1}, {1, 2});
+  CHECK(num_vertices(network) == 0);
+  const tmap::Variables variables(column({1, 2, 3}));
+  CHECK(tmap::summarize(network, variables, tmap::Safe{}(network, variables)).at(0).enriched_nodes == 0);
+}
+
+TEST_CASE("edges count the samples that two nodes share") {
+  const tmap::Network network = map_points(random_normals(150, 2, 1), {5, 0.6}, {0.4, 2});
+  std::size_t expected_edges = 0;
+  for (Index a = 0; a < tmap::node_count(network); ++a) {
+    for (Index b = 0; b < a; ++b) {
+      Indices both;
+      std::ranges::set_intersection(network[a].members, network[b].members, std::back_inserter(both));
+      const auto [found, exists] = edge(a, b, network);
+      CHECK((exists ? network[found].shared : 0) == std::ssize(both));
+      expected_edges += both.empty() ? 0 : 1;
+    }
+  }
+  CHECK(num_edges(network) == expected_edges);
+}
+
+TEST_CASE("dense, sparse and given distances make the same network") {
+  const tmap::RowMatrix values = random_abundances(200, 12, 0.3, 1);
+  const tmap::Table table(values);
+  const tmap::Mapper<> paper;
+  const IndexLists expected = tmap::members(paper(table));
+  REQUIRE(expected.size() > 20);
+  CHECK(tmap::members(paper(values)) == expected);
+  CHECK(tmap::members(paper(tmap::SparseMatrix(values.sparseView()))) == expected);
+
+  const tmap::DistanceMatrix bray_curtis(all_distances(tmap::TableSpace(table, tmap::BrayCurtis{})));
+  CHECK(tmap::members(paper(bray_curtis, euclidean_space(values))) == expected);
+  const tmap::Mapper one_metric{tmap::Pcoa{}, tmap::GridCover{}, tmap::Dbscan{}, tmap::BrayCurtis{}};
+  CHECK(tmap::members(one_metric(table)) == tmap::members(paper(bray_curtis)));
+}
+
+TEST_CASE("PCoA runs on a 6 x 3 table, with and without given distances") {
+  const tmap::RowMatrix values = random_abundances(6, 3, 1, 1);
+  CHECK(tmap::coverage(tmap::Mapper{}(values)) >= 0.8);
+  CHECK(tmap::coverage(tmap::Mapper{}(tmap::DistanceMatrix(all_distances(euclidean_space(values))))) >= 0.8);
+}
+
+TEST_CASE("the automatic resolution is the finest that covers 80% of the samples") {
+  const Eigen::MatrixXd points = random_normals(400, 2, 1);
+  const tmap::Dbscan demanding{100, 12};
+  const tmap::Network network = map_points(points, {}, demanding);
+  Index expected = 24;  // 1.2 sqrt(400)
+  while (tmap::coverage(map_points(points, {expected}, demanding)) < 0.8) expected = expected * 4 / 5;
+  CHECK(expected < 24);
+  CHECK(std::get<Index>(tmap::origin(network).parameters.at("resolution")) == expected);
+
+  const tmap::Network hopeless = map_points(points, {}, {1e-9, 3});
+  CHECK(std::get<Index>(tmap::origin(hopeless).parameters.at("resolution")) == 24);
+}
+
+TEST_CASE("what a policy returns is checked") {
+  const tmap::AnySpace space = euclidean_space(column({0, 1, 2}));
+  const tmap::Mapper<AnyFilter, AnyCover, AnyClusterer> sound{tmap::Pcoa{}, tmap::GridCover{1},
+                                                              tmap::Dbscan{}};
+  CHECK(num_vertices(sound(space)) == 1);
+  const auto with = [&](auto member, auto result) {
+    auto mapper = sound;
+    mapper.*member = [=](const auto&... /*arguments*/) { return result; };
+    return complaint<tmap::PolicyError>([&] { return mapper(space); });
+  };
+  using Broken = decltype(sound);
+  check_mentions(with(&Broken::filter, column({1, 2})), {"Filter", "2 x 1", "3 samples"});
+  check_mentions(with(&Broken::filter, column({1, tmap::missing, 2})), {"Filter", "'1'", "not finite"});
+  check_mentions(with(&Broken::cover, IndexLists{{0, 3}}), {"Cover", "sample 3"});
+  check_mentions(with(&Broken::cover, IndexLists{{1, 0, 1}}), {"Cover", "twice"});
+  check_mentions(with(&Broken::clusterer, Indices{0}), {"Clusterer", "1 label", "3 samples"});
+  check_mentions(with(&Broken::clusterer, Indices{0, -2, 0}), {"Clusterer", "-2"});
+
+  const tmap::TableSpace negative(tmap::Table(column({0, 1})), [](auto a, auto b) { return a[0] - b[0]; });
+  check_mentions(complaint<tmap::PolicyError>([&] { return tmap::distance(negative, 0, 1); }),
+                 {"Metric", "-1"});
+
+  const auto empty_scorer = [](const tmap::Network&, const tmap::Variables&) { return tmap::Enrichment{}; };
+  check_mentions(complaint<tmap::PolicyError>([&] {
+                   return tmap::analyze(sound, empty_scorer, space, tmap::Variables(column({1, 2, 3})));
+                 }),
+                 {"EnrichmentScorer", "0 x 0"});
+}
+
+TEST_CASE("an analysis can be cancelled in each of its stages") {
+  const tmap::Table table = tmap::relative_abundance(tmap::simulate({200, 30}).table);
+  for (const std::string_view stage : {"distances", "PCoA", "nearest neighbours", "clustering",
+                                       "neighbourhoods", "permutations", "scores"}) {
+    std::atomic<bool> cancel = false;
+    const tmap::Execution execution{
+        .progress = [&](std::string_view now, double) { cancel = cancel || now == stage; },
+        .cancel = &cancel};
+    CHECK_THROWS_AS(tmap::analyze(tmap::Mapper{}, tmap::Safe{20}, table, tmap::Variables(table), execution),
+                    tmap::Cancelled);
+  }
+}
