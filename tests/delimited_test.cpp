@@ -29,8 +29,7 @@ TEST_CASE("a table reads the same however it was saved") {
              "Counts by genus,,\n,,\nid,x,y\n\na, 1 ,\"2.5\"\n,,\nb,0.0,4e0\nc,5,6\n,,\n",
              ",id,x,y,\n,a,1,2.5,\n,b,0,4,\n,c,5,6,\n",
              "# made by a script\n#name,x,y\na,1,2.5\n# b is odd\nb,0,4\nc,5,6\n",
-             "# Constructed from biom file\n#OTU ID\ta\tb\tc\ttaxonomy\nx\t1\t0\t5\tk__A; "
-             "p__B\ny\t2.5\t4\t6\tk__A\n"}) {
+             "# From biom\n#OTU ID\ta\tb\tc\ttaxonomy\nx\t1\t0\t5\tk__A; p__B\ny\t2.5\t4\t6\tk__A\n"}) {
     INFO(text);
     CHECK(text_of(table_from(text)) == clean);
   }
@@ -75,6 +74,8 @@ TEST_CASE("a bad table gives the file, the place and the cure") {
   check_mentions(table_error("id,x\na,1\nb,2\nTotal,3\n"), {"line 4", "'Total'"});
   check_mentions(table_error("id,x\na,1\n\"b,2\nc,3\n"), {"line 3", "quote"});
   check_mentions(table_error("id\tx\na\t12\nb\t1,234\n"), {"line 3", "'1,234'", "thousands"});
+  check_mentions(table_error("id\tx\na\t954\nb\t1.234\n"), {"line 3", "'1.234'", "thousands"});
+  check_mentions(table_error("x,sample-id\n1,a\n"), {"'sample-id'", "first column"});
   check_mentions(table_error("id;x\na;12\nb;1.234\n"), {"line 3", "'1.234'", "thousands"});
   check_mentions(table_error("id,x\ncaf\xE9,1\n"), {"line 2", "UTF-8"});
   check_mentions(table_error(std::string("i\0d\0,\0x\0", 8)), {"line 1", "UTF-8"});

@@ -35,7 +35,8 @@ TEST_CASE("numbers and truth values become one variable, and gaps stay gaps") {
                   "x") == column({150, 0.5, -1, -1, -1, -1, -1, -1}));
   CHECK(values_of(encode_column("x", "True|false|NaN|yes|N"), "x") == column({1, 0, -1, 1, 0}));
   CHECK(values_of(encode_column("x", "1,5|2|1,250"), "x") == column({1.5, 2, 1.25}));
-  CHECK(values_of(encode_column("x", "1|2|9|NA", {.fill_with_median = true}), "x") == column({1, 2, 9, 2}));
+  CHECK(values_of(encode_column("x", "1|2|9|#DIV/0!", {.fill_with_median = true}), "x") ==
+        column({1, 2, 9, 2}));
 }
 
 TEST_CASE("seven F and three M keep both levels; a rarer level is listed") {
@@ -46,6 +47,14 @@ TEST_CASE("seven F and three M keep both levels; a rarer level is listed") {
   CHECK(variables.left_out.at(0).name == "sex=X");
   check_mentions(variables.left_out.at(0).reason, {"1 sample"});
   CHECK(encode_column("pets", "None|None|None|cat|cat|cat").contains("pets=None"));
+}
+
+TEST_CASE("spellings of one level are joined, but genotypes are not") {
+  const tmap::Variables variables = encode_column("sex", "Male|male|male|MALE.|f|F|F");
+  CHECK(values_of(variables, "sex=male") == column({1, 1, 1, 1, 0, 0, 0}));
+  CHECK(values_of(variables, "sex=F") == column({0, 0, 0, 0, 1, 1, 1}));
+  CHECK(variables.left_out.size() == 3);
+  CHECK(encode_column("gene", "AA|Aa|aa", {.min_level_size = 1}).size() == 3);
 }
 
 TEST_CASE("numbers that are labels are not scored as quantities") {

@@ -198,10 +198,10 @@ TEST_CASE("any kind of Boost graph can be scored") {
   CHECK(tmap::summarize(ramp, expected).at(0).enriched_nodes > 0);
 
   boost::adjacency_list<boost::listS, boost::listS, boost::directedS> listed;
-  auto previous = add_vertex(listed);
+  auto* previous = add_vertex(listed);
   boost::adjacency_matrix<boost::undirectedS> matrix(30);
   for (Index i = 1; i < 30; ++i) {
-    const auto next = add_vertex(listed);
+    auto* next = add_vertex(listed);
     add_edge(next, std::exchange(previous, next), listed);
     add_edge(i - 1, i, matrix);
   }

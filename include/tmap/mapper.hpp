@@ -166,8 +166,8 @@ struct Mapper {
 
  private:
   template <Space LensSpace, Space ClusterSpace>
-  Network build(const LensSpace& lens_space, const ClusterSpace& cluster_space, Parameters parameters,
-                const Execution& execution) const {
+  [[nodiscard]] Network build(const LensSpace& lens_space, const ClusterSpace& cluster_space,
+                              Parameters parameters, const Execution& execution) const {
     detail::require(lens_space.size() >= 1, "the number of samples", lens_space.size(), "at least 1");
     Lens lens = apply_filter(filter, lens_space, execution);
     const auto& prepared = prepare_clusterer(clusterer, cluster_space, execution);

@@ -65,14 +65,20 @@ inline Names pick(const Names& names, Ids positions) {
   return picked;
 }
 
+/// ASCII only, whatever the locale.
+constexpr char lower_case(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
 /// Lower case, without ASCII spaces and punctuation: "Host_Subject-ID" and "hostsubjectid" are one name.
 inline std::string fold(std::string_view name) {
   std::string folded;
-  for (const char letter : name) {
-    const bool is_kept = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
-                         static_cast<unsigned char>(letter) >= 0x80U;
-    if (is_kept) folded += letter;
-    if (letter >= 'A' && letter <= 'Z') folded += static_cast<char>(letter - 'A' + 'a');
+  for (const char given : name) {
+    const char letter = lower_case(given);
+    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
+        static_cast<unsigned char>(letter) >= 0x80U) {
+      folded += letter;
+    }
   }
   return folded;
 }

@@ -29,28 +29,13 @@ class Pack {
   [[gnu::always_inline]] static Pack zero() { return {}; }
 
   [[gnu::always_inline]] static Pack all(T value) {
-    std::array<T, width>
-        copies;  // NOLINT(*-member-init): GCC turns this form, and no other, into one broadcast
+    std::array<T, width> copies{};  // GCC turns this form, unlike the obvious ones, into one broadcast.
 #pragma GCC unroll 16
     for (Index lane = 0; lane < width; ++lane) copies[lane] = value;
-    Register part;
-    std::memcpy(&part, copies.data(), sizeof part);
-    Pack result;
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) result.parts_[i] = part;
-    return result;
+    return gather(copies.data(), 0);
   }
 
-  [[gnu::always_inline]] static Pack load(const T* from) {
-    Pack result;
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) {
-      Register part;
-      std::memcpy(&part, from + i * width, sizeof part);
-      result.parts_[i] = part;
-    }
-    return result;
-  }
+  [[gnu::always_inline]] static Pack load(const T* from) { return gather(from, width); }
 
   [[gnu::always_inline]] void store(T* to) const {
 #pragma GCC unroll 16
@@ -60,63 +45,27 @@ class Pack {
     }
   }
 
-  [[gnu::always_inline]] Pack& operator+=(const Pack& other) {
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) parts_[i] += other.parts_[i];
-    return *this;
-  }
-
-  [[gnu::always_inline]] friend Pack operator+(const Pack& a, const Pack& b) {
-    Pack result;
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) result.parts_[i] = a.parts_[i] + b.parts_[i];
-    return result;
-  }
-
+  [[gnu::always_inline]] friend Pack operator+(const Pack& a, const Pack& b) { return apply<Op::add>(a, b); }
   [[gnu::always_inline]] friend Pack operator-(const Pack& a, const Pack& b) {
-    Pack result;
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) result.parts_[i] = a.parts_[i] - b.parts_[i];
-    return result;
+    return apply<Op::subtract>(a, b);
   }
-
   [[gnu::always_inline]] friend Pack operator*(const Pack& a, const Pack& b) {
-    Pack result;
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) result.parts_[i] = a.parts_[i] * b.parts_[i];
-    return result;
+    return apply<Op::multiply>(a, b);
   }
-
-  [[gnu::always_inline]] friend Pack min(const Pack& a, const Pack& b) {
-    Pack result;
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) {
-      const Register x = a.parts_[i];
-      const Register y = b.parts_[i];
-      result.parts_[i] = x < y ? x : y;
-    }
-    return result;
+  [[gnu::always_inline]] friend Pack operator/(const Pack& a, const Pack& b) {
+    return apply<Op::divide>(a, b);
   }
+  [[gnu::always_inline]] friend Pack min(const Pack& a, const Pack& b) { return apply<Op::min>(a, b); }
+  [[gnu::always_inline]] friend Pack max(const Pack& a, const Pack& b) { return apply<Op::max>(a, b); }
+  [[gnu::always_inline]] Pack& operator+=(const Pack& other) { return *this = *this + other; }
 
-  [[gnu::always_inline]] friend Pack max(const Pack& a, const Pack& b) {
+  /// `same` in the lanes where a == b, and `different` in the others, which include those with NaN.
+  [[gnu::always_inline]] friend Pack where_equal(const Pack& a, const Pack& b, const Pack& same,
+                                                 const Pack& different) {
     Pack result;
 #pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) {
-      const Register x = a.parts_[i];
-      const Register y = b.parts_[i];
-      result.parts_[i] = x > y ? x : y;
-    }
-    return result;
-  }
-
-  /// `number` in the lanes where this pack holds a number, `gap` where it holds NaN.
-  [[nodiscard, gnu::always_inline]] Pack choose(const Pack& number, const Pack& gap) const {
-    Pack result;
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) {
-      // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself
-      result.parts_[i] = parts_[i] == parts_[i] ? number.parts_[i] : gap.parts_[i];
-    }
+    for (Index i = 0; i < registers; ++i)
+      result.parts_[i] = a.parts_[i] == b.parts_[i] ? same.parts_[i] : different.parts_[i];
     return result;
   }
 
@@ -132,7 +81,39 @@ class Pack {
   template <class, int, int>
   friend class Pack;
 
-  Register parts_[registers];  // NOLINT(*-avoid-c-arrays): std::array would drop the vector attribute
+  enum class Op { add, subtract, multiply, divide, min, max };
+
+  /// Not a lambda for each operation: it could be left out of line, and compiled for the wrong instruction
+  /// set.
+  template <Op Chosen>
+  [[gnu::always_inline]] static Pack apply(const Pack& a, const Pack& b) {
+    Pack result;
+#pragma GCC unroll 16
+    for (Index i = 0; i < registers; ++i) {
+      const Register x = a.parts_[i];
+      const Register y = b.parts_[i];
+      if constexpr (Chosen == Op::add) result.parts_[i] = x + y;
+      if constexpr (Chosen == Op::subtract) result.parts_[i] = x - y;
+      if constexpr (Chosen == Op::multiply) result.parts_[i] = x * y;
+      if constexpr (Chosen == Op::divide) result.parts_[i] = x / y;
+      if constexpr (Chosen == Op::min) result.parts_[i] = x < y ? x : y;
+      if constexpr (Chosen == Op::max) result.parts_[i] = x > y ? x : y;
+    }
+    return result;
+  }
+
+  [[gnu::always_inline]] static Pack gather(const T* from, Index step) {
+    Pack result;
+#pragma GCC unroll 16
+    for (Index i = 0; i < registers; ++i) {
+      Register part;
+      std::memcpy(&part, from + i * step, sizeof part);
+      result.parts_[i] = part;
+    }
+    return result;
+  }
+
+  Register parts_[registers]{};  // NOLINT(*-avoid-c-arrays): std::array would drop the vector attribute
 };
 
 /// Starts each array on a cache line, so that no register's worth of it straddles two.

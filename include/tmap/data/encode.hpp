@@ -56,6 +56,17 @@ inline std::optional<double> truth_value(std::string_view cell) {
   return {};
 }
 
+/// What is left of a level without its case and a final full stop. In a genotype such as "Aa" or "AaBB", case
+/// counts.
+inline std::string level_key(std::string_view text) {
+  if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
+  std::string key(text);
+  for (char& letter : key) letter = lower_case(letter);
+  bool is_genotype = key.size() % 2 == 0;
+  for (std::size_t i = 0; is_genotype && i < key.size(); i += 2) is_genotype = key[i] == key[i + 1];
+  return is_genotype ? std::string(text) : key;
+}
+
 /// Turns one column into variables, or into the reason why not.
 class ColumnEncoder {
  public:
@@ -76,6 +87,8 @@ class ColumnEncoder {
   }
 
  private:
+  /// The samples that hold each different cell.
+  using Levels = std::map<std::string_view, std::vector<Index>>;
   using Reason = std::optional<std::string>;
 
   /// With this many different values, a column is no longer a short list of answers.
@@ -133,12 +146,32 @@ class ColumnEncoder {
     return {};
   }
 
+  /// "Male", "male" and "MALE." become one level, under the commonest spelling.
+  Levels join_spellings(std::vector<Omission>& notes) const {
+    std::map<std::string, std::string_view> commonest;
+    for (const auto& [text, samples] : levels_) {
+      std::string_view& leader = commonest.try_emplace(level_key(text), text).first->second;
+      if (samples.size() > levels_.at(leader).size()) leader = text;
+    }
+    Levels joined;
+    for (const auto& [text, samples] : levels_) {
+      const std::string_view leader = commonest.at(level_key(text));
+      joined[leader].insert(joined[leader].end(), samples.begin(), samples.end());
+      if (leader != text)
+        notes.push_back({"spelling", message(column_->name, '=', text), "counted as " + quote(leader)});
+    }
+    return joined;
+  }
+
   Reason add_levels(Variables& variables) const {
-    const Index level_count = std::ssize(levels_);
+    std::vector<Omission> notes;
+    const Levels levels = join_spellings(notes);
+    const Index level_count = std::ssize(levels);
+    if (level_count == 1) return "constant";
     const auto is_common = [&](const auto& level) {
       return std::ssize(level.second) >= options_.min_level_size;
     };
-    const Index common = std::ranges::count_if(levels_, is_common);
+    const Index common = std::ranges::count_if(levels, is_common);
     if (common == 0 && level_count == observed_) return "identifier: every value is different";
     if (common == 0) return message("no value is held by ", options_.min_level_size, " samples");
     if (!column_->is_categorical && level_count - common > many_levels && 2 * level_count > observed_) {
@@ -146,7 +179,8 @@ class ColumnEncoder {
     }
 
     const Eigen::VectorXd zeros = read_as([](std::string_view /*text*/) { return 0.0; }).values;
-    for (const auto& level : levels_) {
+    variables.left_out.insert(variables.left_out.end(), notes.begin(), notes.end());
+    for (const auto& level : levels) {
       std::string name = message(column_->name, '=', level.first);
       if (is_common(level)) {
         Eigen::VectorXd values = zeros;
@@ -169,7 +203,7 @@ class ColumnEncoder {
   EncodeOptions options_;
   Index length_;
   Index observed_ = 0;
-  std::map<std::string_view, std::vector<Index>> levels_;  // The samples that hold each different cell.
+  Levels levels_;
 };
 
 }  // namespace detail

@@ -37,6 +37,7 @@ struct Metadata {
 /// "None" is not among them, because it is so often an answer.
 inline bool is_missing(std::string_view cell) {
   if (cell.empty()) return true;
+  if (detail::is_one_of(cell, {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"})) return true;
   if (cell.back() >= '0' && cell.back() <= '9') return false;
   const std::string word = detail::fold(cell);
   if (word.empty()) return detail::is_one_of(cell, {"-", "--", ".", "?"});

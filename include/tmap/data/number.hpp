@@ -13,22 +13,33 @@
 
 namespace tmap::inline v0::detail {
 
-/// Reads the numbers of one table or column, and watches their decimal marks.
-///
-/// The file's kind says which mark to expect. The other one is accepted too, unless the numbers leave doubt:
-/// where "1,234" is the only kind of evidence, it could as well be a thousand and more.
+/// Reads the numbers of one table or column, with a point or a comma as the decimal mark, and watches for
+/// signs that a mark separates thousands instead.
 class NumberReader {
  public:
+  /// The file's kind says which mark to expect.
   explicit NumberReader(char expected_mark = '.') : expected_mark_(expected_mark) {}
 
   /// Empty unless all of `text` is a finite number. `place` is handed back with a doubt about it.
   std::optional<double> read(std::string_view text, Index place = 0) {
     // Most cells are counts, which are several times quicker to read as integers.
-    std::uint32_t count = 0;
-    const auto [end, error] =
-        std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), count);
-    if (error == std::errc{} && end == std::to_address(text.end())) return count;
-    return read_with_mark(text, place);
+    if (const auto count = parse<std::uint32_t>(text)) {
+      largest_count_ = std::max(largest_count_, *count);
+      return *count;
+    }
+    if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+    const std::size_t mark =
+        std::ranges::find_if(text, [](char c) { return c == '.' || c == ','; }) - text.begin();
+    const bool has_comma = mark < text.size() && text[mark] == ',';
+    if (has_comma) respelled_.assign(text).replace(mark, 1, 1, '.');
+    const auto value = parse<double>(has_comma ? respelled_ : text);
+    if (!value || !std::isfinite(*value)) return {};
+    if (mark == text.size()) return value;
+
+    Sighting& sighting = text[mark] == expected_mark_ ? expected_ : unexpected_;
+    if (sighting.text.empty()) sighting = {std::string(text), place};
+    has_sure_decimal_ = has_sure_decimal_ || !could_be_thousands(text, mark);
+    return value;
   }
 
   struct Doubt {
@@ -36,50 +47,37 @@ class NumberReader {
     std::string reason;
   };
 
-  /// Why the numbers read so far cannot be trusted, if they cannot.
+  /// Why the numbers read so far cannot be trusted, if they cannot: both marks occur; or every mark has three
+  /// digits after it, and either is the unexpected one or stands among counts that stop just short of 1000.
   [[nodiscard]] std::optional<Doubt> doubt() const {
-    if (unexpected_.empty()) return {};
-    if (!expected_.empty()) {
-      return Doubt{unexpected_place_,
-                   message(quote(unexpected_), " and ", quote(expected_),
+    if (!expected_.text.empty() && !unexpected_.text.empty()) {
+      return Doubt{unexpected_.place,
+                   message(quote(unexpected_.text), " and ", quote(expected_.text),
                            " use different marks; save numbers with one decimal mark and no "
                            "thousands separator")};
     }
-    if (unexpected_is_decimal_) return {};
-    return Doubt{unexpected_place_, message(quote(unexpected_),
-                                            " could have a decimal mark or a thousands separator; save "
-                                            "numbers with '",
-                                            expected_mark_, "' as the decimal mark and no separator")};
+    const bool has_hundreds_only = largest_count_ >= 100 && largest_count_ < 1000;
+    const Sighting& suspect = unexpected_.text.empty() && has_hundreds_only ? expected_ : unexpected_;
+    if (suspect.text.empty() || has_sure_decimal_) return {};
+    return Doubt{suspect.place,
+                 message(quote(suspect.text),
+                         " could have a decimal mark or a thousands separator; "
+                         "save numbers without separators, or with another number of decimals")};
   }
 
  private:
-  std::optional<double> read_with_mark(std::string_view text, Index place) {
-    if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
-    const std::size_t mark =
-        std::ranges::find_if(text, [](char c) { return c == '.' || c == ','; }) - text.begin();
-    if (mark == text.size()) return parse(text);
+  /// The first number with a certain mark.
+  struct Sighting {
+    std::string text;
+    Index place = 0;
+  };
 
-    std::optional<double> value;
-    if (text[mark] == '.') {
-      value = parse(text);
-    } else {
-      spelling_ = text;
-      spelling_[mark] = '.';
-      value = parse(spelling_);
-    }
-    if (!value) return value;
-    std::string& example = text[mark] == expected_mark_ ? expected_ : unexpected_;
-    if (example.empty() && text[mark] != expected_mark_) unexpected_place_ = place;
-    if (example.empty()) example = text;
-    if (text[mark] != expected_mark_ && !could_be_thousands(text, mark)) unexpected_is_decimal_ = true;
-    return value;
-  }
-
-  static std::optional<double> parse(std::string_view text) {
-    double value = 0;
+  template <class Number>
+  static std::optional<Number> parse(std::string_view text) {
+    Number value = 0;
     const auto [end, error] =
         std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), value);
-    if (error != std::errc{} || end != std::to_address(text.end()) || !std::isfinite(value)) return {};
+    if (error != std::errc{} || end != std::to_address(text.end())) return {};
     return value;
   }
 
@@ -90,11 +88,11 @@ class NumberReader {
   }
 
   char expected_mark_;
-  std::string expected_;  // The first number seen with each mark.
-  std::string unexpected_;
-  Index unexpected_place_ = 0;
-  bool unexpected_is_decimal_ = false;
-  std::string spelling_;
+  Sighting expected_;
+  Sighting unexpected_;
+  bool has_sure_decimal_ = false;
+  std::uint32_t largest_count_ = 0;
+  std::string respelled_;
 };
 
 }  // namespace tmap::inline v0::detail

@@ -120,7 +120,7 @@ class VariablesOf {
  private:
   struct Column {
     std::string name;
-    Source source;
+    Source source = Source::metadata;
     std::vector<int> rows;
     std::vector<double> values;
 

@@ -114,8 +114,8 @@ struct Safe {
   }
 
   template <Graph G>
-  Enrichment score_nodes(const G& graph, Index variable_count, const Column& column,
-                         const Execution& execution) const {
+  [[nodiscard]] Enrichment score_nodes(const G& graph, Index variable_count, const Column& column,
+                                       const Execution& execution) const {
     std::vector<double> weights = node_weights(graph);
     const Index count = std::ssize(weights);
     IndexLists themselves;
@@ -124,8 +124,9 @@ struct Safe {
   }
 
   template <Graph G>
-  Enrichment score(const G& graph, Index unit_count, IndexLists units_of_node, std::vector<double> weights,
-                   Index variable_count, const Column& column, const Execution& execution) const {
+  [[nodiscard]] Enrichment score(const G& graph, Index unit_count, IndexLists units_of_node,
+                                 std::vector<double> weights, Index variable_count, const Column& column,
+                                 const Execution& execution) const {
     detail::require(permutations >= 1 && permutations <= 1'000'000'000, "permutations", permutations,
                     "from 1 to 1e9");
     detail::require(alpha > 0 && alpha < 1, "alpha", alpha, "between 0 and 1");

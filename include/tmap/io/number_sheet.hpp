@@ -16,7 +16,7 @@ namespace tmap::inline v0::detail {
 struct NumberSheet {
   Table table;
   /// The file is in a format, such as QIIME's classic table, that has a row for each feature.
-  bool says_features_in_rows;
+  bool says_features_in_rows = false;
 };
 
 class NumberSheetReader {

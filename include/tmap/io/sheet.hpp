@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -96,7 +97,14 @@ class Sheet {
 
   template <class... Parts>
   [[noreturn]] void fail_at(Index line, const Parts&... parts) const {
-    throw FileError(message(name_, ", line ", line, ": ", parts...));
+    // Ids in the wrong column cause all sorts of complaints, so each mentions it.
+    const auto ids = std::ranges::find_if(
+        columns_, [](const std::string& name) { return names_ids(name) || fold(name) == "sample"; });
+    const bool may_be_misplaced = ids != columns_.end() && !names_ids(corner_);
+    throw FileError(message(name_, ", line ", line, ": ", parts...,
+                            may_be_misplaced
+                                ? message(". If the ids are in ", quote(*ids), ", make that the first column")
+                                : ""));
   }
 
   /// Throws, naming the file and the current line.
@@ -110,13 +118,16 @@ class Sheet {
     using Utf8 = boost::locale::utf::utf_traits<char>;
     std::string_view text = file.text;
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    for (const char *at = text.data(), *end = at + text.size(); at != end;) {
-      at = std::find_if(at, end, [](char byte) { return static_cast<signed char>(byte) <= 0; });
-      const std::string_view before(text.data(), at);
-      if (at == end || (*at != '\0' && boost::locale::utf::is_valid_codepoint(Utf8::decode(at, end))))
-        continue;
-      throw FileError(message(file.name, ", line ", Tokenizer::count_line_ends(before) + 1,
-                              ": this is not UTF-8 text; save or export the file as CSV or TSV in UTF-8"));
+    for (std::string_view rest = text; !rest.empty();) {
+      const auto* at = std::to_address(
+          std::ranges::find_if(rest, [](char byte) { return static_cast<signed char>(byte) <= 0; }));
+      const char* end = std::to_address(text.end());
+      const std::string_view before = text.substr(0, text.size() - (end - at));
+      if (at != end && (*at == '\0' || !boost::locale::utf::is_valid_codepoint(Utf8::decode(at, end)))) {
+        throw FileError(message(file.name, ", line ", Tokenizer::count_line_ends(before) + 1,
+                                ": this is not UTF-8 text; save or export the file as CSV or TSV in UTF-8"));
+      }
+      rest = {at, end};
     }
     return text;
   }

@@ -46,8 +46,9 @@ class Tokenizer {
       do {
         take_counts(record);
         record.cells.push_back(cell(record));
-      } while (at_ < text_.size() && text_[at_++] == separator_);
-      if (text_[at_ - 1] == '\r' && at_ < text_.size() && text_[at_] == '\n') ++at_;
+      } while (skip(separator_));
+      skip('\r');
+      skip('\n');
       ++line_;
       widest_ = std::max(widest_, record.width());
       if (record.filled() > 0) return true;
@@ -68,6 +69,12 @@ class Tokenizer {
   }
 
  private:
+  bool skip(char letter) {
+    if (at_ == text_.size() || text_[at_] != letter) return false;
+    ++at_;
+    return true;
+  }
+
   [[nodiscard]] bool ends_cell(std::size_t place) const {
     return place == text_.size() || text_[place] == separator_ || text_[place] == '\n' ||
            text_[place] == '\r';

@@ -107,7 +107,7 @@ class AdditiveKernel {
   }
 
   struct Sizes {
-    const AdditiveKernel* kernel;
+    const AdditiveKernel* kernel = nullptr;
     double* sizes;
 
     template <int Bytes>
@@ -118,10 +118,10 @@ class AdditiveKernel {
   };
 
   struct ByPair {
-    const AdditiveKernel* kernel;
+    const AdditiveKernel* kernel = nullptr;
     Ids rows;
     Ids columns;
-    Tile* tile;
+    Tile* tile = nullptr;
 
     template <int Bytes>
     [[gnu::always_inline]] void run() const {
@@ -140,10 +140,10 @@ class AdditiveKernel {
 
   template <bool Dense>
   struct ByPanel {
-    const AdditiveKernel* kernel;
+    const AdditiveKernel* kernel = nullptr;
     Ids rows;
     Ids columns;
-    Tile* tile;
+    Tile* tile = nullptr;
 
     template <int Bytes>
     [[gnu::always_inline]] void run() const {

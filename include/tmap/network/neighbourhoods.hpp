@@ -40,7 +40,7 @@ IndexLists adjacency(const G& graph) {
   }
   for (auto& list : neighbours) {
     std::ranges::sort(list);
-    list.erase(std::unique(list.begin(), list.end()), list.end());
+    list.erase(std::ranges::unique(list).begin(), list.end());
   }
   return neighbours;
 }

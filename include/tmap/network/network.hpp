@@ -42,7 +42,8 @@ inline Index sample_count(const Network& network) { return std::ssize(origin(net
 
 inline Index component_count(const Network& network) {
   std::vector<Index> components(num_vertices(network));
-  return boost::connected_components(network, components.data());
+  std::vector<boost::default_color_type> visits(num_vertices(network));
+  return boost::connected_components(network, components.data(), boost::color_map(visits.data()));
 }
 
 /// The samples of each node.

@@ -29,7 +29,7 @@ concept Space = requires(const S& space, Ids ids, Tile tile) {
 template <Space S>
 double distance(const S& space, Index first, Index second) {
   double value = 0;
-  Eigen::Map<RowMatrix> tile(&value, 1, 1);
+  Tile tile = Eigen::Map<RowMatrix>(&value, 1, 1);  // NOLINT(misc-const-correctness): it is written through
   space.fill(Ids(&first, 1), Ids(&second, 1), tile);
   return value;
 }

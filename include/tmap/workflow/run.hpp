@@ -75,7 +75,7 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
 
 inline Network non_empty_network(const Study& study, const RunSettings& settings,
                                  const Execution& execution) {
-  Network network = build_network(study, settings, execution);
+  const Network network = build_network(study, settings, execution);
   if (num_vertices(network) > 0) return network;
   throw InvalidArgument(
       message("the network has no node: no cell holds ", settings.dbscan.min_samples,

@@ -111,13 +111,29 @@ Data select_named(const Data& data, const Names& samples) {
   return data.samples() == samples ? data : select_samples(data, find_each(samples, data.samples()));
 }
 
+inline void drop_unusable(const Table& counts, const StudyFiles& files, SampleSieve& sieve) {
+  if (files.normalization == Normalization::relative) {
+    for (const Index sample : empty_samples(counts)) sieve.drop(sample, "empty: every value is 0");
+  }
+  if (files.min_depth == 0) return;
+  for (Index sample = 0; const double depth : depths(counts)) {
+    if (depth < files.min_depth) sieve.drop(sample, message("fewer than ", files.min_depth, " reads"));
+    ++sample;
+  }
+}
+
+/// Ids that show which way round the table lies.
+inline Names known_samples(const Study& study, const std::optional<Table>& lens) {
+  if (study.metadata) return study.metadata->samples;
+  if (study.distances) return study.distances->samples();
+  return lens ? lens->samples() : Names{};
+}
+
 }  // namespace detail
 
 /// Reads the files and joins them by id. A sample is left out, and listed, if the table, the distances or the
 /// lens lacks it, if it is too shallow, or if it is empty and so has no relative abundances.
 inline Study load_study(const StudyFiles& files, const Execution& execution = {}) {
-  if (files.table.empty() && files.distances.empty())
-    throw InvalidArgument("a study needs a table or distances");
   detail::require(files.min_depth >= 0, "min_depth", files.min_depth, "0 or more");
   execution.report("reading", 0);
   Study study;
@@ -126,37 +142,27 @@ inline Study load_study(const StudyFiles& files, const Execution& execution = {}
   std::optional<Table> lens;
   if (!files.lens.empty()) lens = read_table(load_unpacked(files.lens), {SamplesIn::rows}, execution);
   if (!files.table.empty()) {
-    TableOptions options{files.samples_in};
-    if (lens) options.known_samples = lens->samples();
-    if (study.distances) options.known_samples = study.distances->samples();
-    if (study.metadata) options.known_samples = study.metadata->samples;
-    study.table = read_table(load_unpacked(files.table), options, execution);
+    study.table = read_table(load_unpacked(files.table),
+                             {files.samples_in, detail::known_samples(study, lens)}, execution);
   }
 
-  detail::SampleSieve sieve = study.table
-                                  ? detail::SampleSieve(study.table->samples(), files.table)
-                                  : detail::SampleSieve(study.distances.value().samples(), files.distances);
-  if (study.table && study.distances) sieve.keep_only(study.distances->samples(), files.distances);
+  detail::SampleSieve sieve = [&]() -> detail::SampleSieve {
+    if (study.table) return {study.table->samples(), files.table};
+    if (study.distances) return {study.distances->samples(), files.distances};
+    throw InvalidArgument("a study needs a table or distances");
+  }();
+  if (study.distances) sieve.keep_only(study.distances->samples(), files.distances);
   if (lens) sieve.keep_only(lens->samples(), files.lens);
-  const bool is_relative = files.normalization == Normalization::relative;
-  if (study.table && is_relative) {
-    for (const Index sample : empty_samples(*study.table)) sieve.drop(sample, "empty: every value is 0");
-  }
-  if (study.table && files.min_depth > 0) {
-    for (Index sample = 0; const double depth : depths(*study.table)) {
-      if (depth < files.min_depth)
-        sieve.drop(sample, detail::message("fewer than ", files.min_depth, " reads"));
-      ++sample;
-    }
-  }
+  if (study.table) detail::drop_unusable(*study.table, files, sieve);
   sieve.finish(study);
 
   if (study.distances) study.distances = detail::select_named(*study.distances, study.samples);
   if (lens) study.lens = detail::select_named(*lens, study.samples).to_dense();
   if (study.table) study.table = detail::select_named(*study.table, study.samples);
-  if (study.table && is_relative) {
-    study.shallow_samples = detail::count_shallow(*study.table);
-    study.table = detail::blaming(files.table.string(), [&] { return relative_abundance(*study.table); });
+  if (study.table && files.normalization == Normalization::relative) {
+    const Table counts = *study.table;
+    study.shallow_samples = detail::count_shallow(counts);
+    study.table = detail::blaming(files.table.string(), [&] { return relative_abundance(counts); });
   }
   return study;
 }

@@ -62,8 +62,8 @@ class DenseCounter final : public Counter {
   using Counts = Tally<Real>;
   static constexpr Index slot_size = batch_size * lanes;
 
-  /// Walks each cycle backwards, carrying in every lane the last value seen. The first lap only finds what
-  /// the end of the cycle gets from its start.
+  /// Walks each cycle backwards, carrying in every lane the last value seen (a gap, being NaN, does not equal
+  /// itself). The first lap only finds what the end of the cycle gets from its start.
   struct ShuffleAroundGaps {
     const Cycles* cycles;
     const Real* values;
@@ -78,13 +78,13 @@ class DenseCounter final : public Counter {
         Pack carried = Pack::zero();
         for (Index i = end - 1; i >= start; --i) {
           const Pack own = Pack::load(from + Index{units[i]} * lanes);
-          carried = own.choose(own, carried);
+          carried = where_equal(own, own, own, carried);
         }
         for (Index i = end - 1; i >= start; --i) {
           const Index row = Index{units[i]} * lanes;
           const Pack own = Pack::load(from + row);
-          own.choose(carried, Pack::zero()).store(to + row);
-          carried = own.choose(own, carried);
+          where_equal(own, own, carried, Pack::zero()).store(to + row);
+          carried = where_equal(own, own, own, carried);
         }
         start = end;
       }
