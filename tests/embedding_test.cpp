@@ -85,7 +85,7 @@ TEST_CASE("k_nearest agrees with a plain search, ties included") {
 TEST_CASE("Affinities have the breadth that was asked for") {
   tmap::RowMatrix gaps = random_abundances(11, 30, 1, 2);
   gaps.col(0).setZero();
-  for (auto row : gaps.rowwise()) std::sort(row.begin(), row.end());
+  for (Index j = 1; j < gaps.cols(); ++j) gaps.col(j) += gaps.col(j - 1);
   const tmap::RowMatrix gaussian = tmap::detail::affinities(gaps, tmap::detail::Breadth::perplexity, 10, {});
   const tmap::RowMatrix fuzzy = tmap::detail::affinities(gaps, tmap::detail::Breadth::membership, 16, {});
   for (Index i = 0; i < gaps.rows(); ++i) {

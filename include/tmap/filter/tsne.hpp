@@ -24,7 +24,7 @@ inline AffinityGraph tsne_graph(const AnySpace& space, double perplexity, const 
   perplexity = std::max(1.0, std::min(perplexity, static_cast<double>(space.size() - 1) / 3));
   const NearestNeighbours nearest = k_nearest(space, static_cast<Index>(3 * perplexity), execution);
   RowMatrix gaps = nearest.distances.array().square();
-  for (auto row : gaps.rowwise()) row.array() -= double{row[0]};
+  gaps.colwise() -= gaps.col(0).eval();
   RowMatrix weights = affinities(std::move(gaps), Breadth::perplexity, perplexity, execution);
   for (auto row : weights.rowwise()) row /= row.sum();
   return affinity_graph(nearest, weights, [](double a, double b) { return (a + b) / 2; }, execution);
@@ -47,7 +47,7 @@ inline void tsne_descend(Positions& layout, TsneGradient& gradient, float exagge
     }
     velocity = (momentum * velocity - gains * slope / exaggeration).min(longest_step).max(-longest_step);
     layout += velocity;
-    for (auto axis : layout.colwise()) axis -= axis.mean();
+    centre(layout);
   }
 }
 

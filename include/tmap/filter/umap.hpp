@@ -23,12 +23,35 @@ inline AffinityGraph umap_graph(const AnySpace& space, Index neighbours, const E
   const NearestNeighbours nearest = k_nearest(space, neighbours - 1, execution);
   RowMatrix gaps = nearest.distances;
   for (auto row : gaps.rowwise()) {
-    const auto distinct = std::upper_bound(row.begin(), row.end(), 0.0);
-    if (distinct != row.end()) row = (row.array() - double{*distinct}).max(0.0);
+    const Index duplicates = (row.array() == 0).count();
+    const double closest = row[std::min(duplicates, row.size() - 1)];
+    row = (row.array() - closest).max(0.0);
   }
   const auto breadth = static_cast<double>(gaps.cols() + 1);
   const RowMatrix weights = affinities(std::move(gaps), Breadth::membership, breadth, execution);
   return affinity_graph(nearest, weights, [](double a, double b) { return a + b * (1 - a); }, execution);
+}
+
+/// Averages each position with its partners', many times, and scales the result to [-1, 1]. This leads toward
+/// the paper's spectral start, without needing the graph to be connected.
+inline Positions smoothed(Positions layout, const AffinityGraph& graph, const Execution& execution) {
+  constexpr int rounds = 50;
+  for (int round = 0; round < rounds; ++round) {
+    execution.stop_if_cancelled();
+    const Positions before = layout;
+    for (Index i = 0; const Links& links : graph) {
+      Eigen::Array3f sum = before.row(i);
+      float total = 1;
+      for (Index j = 0; j < std::ssize(links.partners); ++j) {
+        sum += links.weights[j] * before.row(links.partners[j]);
+        total += links.weights[j];
+      }
+      layout.row(i++) = sum / total;
+    }
+    centre(layout);
+    if (const float extent = layout.abs().maxCoeff(); extent > 0) layout /= extent;
+  }
+  return layout;
 }
 
 }  // namespace detail
@@ -42,7 +65,7 @@ struct Umap {
   Index neighbours = 15;
   /// From 0 to 1. More spreads each group's samples more evenly.
   double min_distance = 0.1;
-  /// 0 chooses 500, or 200 for more than 10,000 samples.
+  /// 0 chooses 500. More lets a long, coiled shape unwind further.
   Index epochs = 0;
   std::uint64_t seed = 0;
 
@@ -52,12 +75,14 @@ struct Umap {
   }
 
   [[nodiscard]] Parameters parameters() const {
-    return {{"filter", "umap"},         {"components", components},
-            {"neighbours", neighbours}, {"min_distance", min_distance},
-            {"epochs", epochs},         {"filter_seed", std::to_string(seed)}};
+    return {{"filter", "umap"},          {"components", components},
+            {"neighbours", neighbours},  {"min_distance", min_distance},
+            {"epochs", chosen_epochs()}, {"filter_seed", std::to_string(seed)}};
   }
 
  private:
+  [[nodiscard]] Index chosen_epochs() const { return epochs > 0 ? epochs : 500; }
+
   [[nodiscard]] Lens embed(const AnySpace& space, const Execution& execution) const {
     detail::require_embeddable(space.size(), components);
     detail::require(neighbours >= 2, "neighbours", neighbours, "at least 2");
@@ -66,13 +91,13 @@ struct Umap {
     if (space.size() == 1) return detail::lens_of(detail::Positions::Zero(1, 3), components, "UMAP");
 
     const auto phase = [&](double from, double to) { return detail::phase(execution, "UMAP", from, to); };
-    const Index usual_epochs = space.size() > 10'000 ? 200 : 500;
     Random random(seed);
-    const detail::Positions start = 6 * detail::starting_positions(space, components, random, phase(0, 0.05));
+    detail::Positions start = detail::starting_positions(space, components, random, phase(0, 0.05));
     const detail::AffinityGraph graph = detail::umap_graph(space, neighbours, phase(0.05, 0.3));
-    const detail::Positions layout =
-        detail::umap_descend(start, graph, detail::UmapCurve::fit(min_distance),
-                             epochs > 0 ? epochs : usual_epochs, random, phase(0.3, 1));
+    start = detail::smoothed(std::move(start), graph, execution);
+    detail::jitter(start, components, 1e-3, random);
+    const detail::Positions layout = detail::umap_descend(
+        6 * start, graph, detail::UmapCurve::fit(min_distance), chosen_epochs(), random, phase(0.3, 1));
     execution.report("UMAP", 1);
     return detail::lens_of(layout, components, "UMAP");
   }

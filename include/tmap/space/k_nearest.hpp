@@ -78,10 +78,10 @@ inline NearestNeighbours k_nearest(const AnySpace& space, Index k, const Executi
   shortlists.reserve(space.size());
   while (std::ssize(shortlists) < space.size()) shortlists.emplace_back(k);
   std::vector<std::mutex> strip_mutexes(tiling.strips());
-  const auto offer = [&](const auto& tile, Index strip, Index column) {
-    const std::scoped_lock lock(strip_mutexes[strip]);
-    for (Index r = 0; const Index sample : tiling.part(samples, strip))
-      shortlists[sample].offer(tile.row(r++), detail::Tiling::start(column), sample);
+  const auto offer = [&](const auto& tile, Index owners, Index others) {
+    const std::scoped_lock lock(strip_mutexes[owners]);
+    for (Index r = 0; const Index sample : tiling.part(samples, owners))
+      shortlists[sample].offer(tile.row(r++), detail::Tiling::start(others), sample);
   };
 
   parallel_for(execution, "nearest neighbours", tiling.strips(), [&](Index task) {

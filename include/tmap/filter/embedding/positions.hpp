@@ -18,6 +18,10 @@ inline void require_embeddable(Index samples, Index components) {
           "1, 2 or 3, since t-SNE and UMAP lay samples out in at most three dimensions");
 }
 
+inline void centre(Positions& layout) {
+  for (auto axis : layout.colwise()) axis -= axis.mean();
+}
+
 /// The axes are called `name` and a number.
 inline Lens lens_of(const Positions& layout, Index components, std::string_view name) {
   Lens lens = layout.leftCols(components).cast<double>().matrix();

@@ -16,10 +16,10 @@ namespace tmap::inline v0::detail {
 /// The groups are those of a k-d tree. A leaf has a sample for each lane, and they walk the tree together.
 class RepulsionTree {
  public:
-  explicit RepulsionTree(Index size)
-      : order_(first_indices(size)),
-        positions_(Positions::Zero(block_count(size, layout_lanes) * layout_lanes, 3)),
-        leaves_(block_count(size, layout_lanes)) {}
+  explicit RepulsionTree(Index count)
+      : order_(first_indices(count)),
+        positions_(Positions::Zero(block_count(count, layout_lanes) * layout_lanes, 3)),
+        leaves_(block_count(count, layout_lanes)) {}
 
   [[nodiscard]] Index leaves() const { return std::ssize(leaves_); }
   [[nodiscard]] Ids members(Index leaf) const {

@@ -60,7 +60,7 @@ struct UmapCurve {
     const Bits mantissa = (bits & Bits::all(0x7FFFFF)) + Real::all(1).template bit_cast<std::uint32_t>();
     const Real t = mantissa.template bit_cast<float>() - Real::all(1);
     const Real log2 =
-        exponent + t * (Real::all(1.4209F) + t * (Real::all(-0.5773F) + t * Real::all(0.1564F)));
+        exponent + t * (Real::all(1.4228F) + t * (Real::all(-0.5829F) + t * Real::all(0.1601F)));
 
     const Real doublings = Real::all(b) * log2;
     const Real rounded = doublings + rounder;

@@ -26,10 +26,10 @@ struct DuePartners {
   explicit DuePartners(Index most_links)
       : positions(Positions::Zero(most_links * layout_lanes, 3)), due(most_links) {}
 
-  void gather(std::span<const Links> samples, Index epoch, const Positions& layout) {
+  void gather(std::span<const Links> pack, Index epoch, const Positions& layout) {
     const auto begun = static_cast<double>(epoch);
     counts.fill(0);
-    for (Index lane = 0; const Links& links : samples) {
+    for (Index lane = 0; const Links& links : pack) {
       Index count = 0;
       for (Index j = 0; j < std::ssize(links.partners); ++j) {
         const double weight = links.weights[j];
@@ -62,7 +62,7 @@ struct UmapEpoch {
   template <int Bytes>
   [[gnu::always_inline]] void run() const {
     using Real = Floats<Bytes>;
-    const Index size = before->rows() - layout_lanes;
+    const Index samples = before->rows() - layout_lanes;
     const Real one = Real::all(1);
     const Real tiny = Real::all(1e-12F);
     auto here = Vectors<Bytes>::load(*before, first);
@@ -81,8 +81,9 @@ struct UmapEpoch {
 
       Vectors<Bytes> pushes;
       for (int draw = 0; draw < pushes_per_pull; ++draw) {
-        const Index other = first + 1 + random->below(size - 1);
-        const Vectors<Bytes> away = here - Vectors<Bytes>::load(*before, other < size ? other : other - size);
+        const Index other = first + 1 + random->below(samples - 1);
+        const Vectors<Bytes> away =
+            here - Vectors<Bytes>::load(*before, other < samples ? other : other - samples);
         const Real gap = away.squared_length() + tiny;
         const Real push = Real::all(2 * curve.b) / ((gap + Real::all(1e-3F)) * (one + curve.unlikeness(gap)));
         pushes += (away * push).clipped(4);
@@ -97,32 +98,35 @@ struct UmapEpoch {
 /// of `graph` are at most 1.
 inline Positions umap_descend(const Positions& start, const AffinityGraph& graph, UmapCurve curve,
                               Index epochs, Random& random, const Execution& execution) {
+  // The paper starts at 1, but linked samples that move at the same time overshoot at that, and groups tear.
+  constexpr double first_learning_rate = 0.15;
   constexpr Index samples_per_task = Index{16} * layout_lanes;
-  const Index size = start.rows();
+  const Index samples = start.rows();
   Index most_links = 0;
   for (const Links& links : graph) most_links = std::max(most_links, std::ssize(links.partners));
 
-  Positions before(size + layout_lanes, 3);
-  Positions after(size + layout_lanes, 3);
-  before.topRows(size) = start;
+  Positions before(samples + layout_lanes, 3);
+  Positions after(samples + layout_lanes, 3);
+  before.topRows(samples) = start;
   for (Index epoch = 0; epoch < epochs; ++epoch) {
     const double done = static_cast<double>(epoch) / static_cast<double>(epochs);
     execution.report("descent", done);
-    for (Index i = size; i < before.rows(); ++i) before.row(i) = before.row(i - size);
+    for (Index i = samples; i < before.rows(); ++i) before.row(i) = before.row(i - samples);
+    const auto learning_rate = static_cast<float>(first_learning_rate * (1 - done));
     const std::uint64_t seed = random.bits();
-    parallel_for(execution, "", block_count(size, samples_per_task), [&](Index task) {
+    parallel_for(execution, "", block_count(samples, samples_per_task), [&](Index task) {
       Random draws(seed, task);
       DuePartners partners(most_links);
-      const Index end = std::min(size, (task + 1) * samples_per_task);
+      const Index end = std::min(samples, (task + 1) * samples_per_task);
       for (Index first = task * samples_per_task; first < end; first += layout_lanes) {
         partners.gather(std::span(graph).subspan(first, std::min<Index>(layout_lanes, end - first)), epoch,
                         before);
-        simd::run(UmapEpoch{curve, static_cast<float>(1 - done), &before, &after, first, &partners, &draws});
+        simd::run(UmapEpoch{curve, learning_rate, &before, &after, first, &partners, &draws});
       }
     });
     before.swap(after);
   }
-  return before.topRows(size);
+  return before.topRows(samples);
 }
 
 }  // namespace tmap::inline v0::detail
