@@ -5,6 +5,10 @@ dependencies:
   - scipy
   - pandas
   - scikit-learn
+  - scikit-bio
+  - scikit-bio-binaries
+  - opentsne
+  - umap-learn
   - pandas-stubs
   - mypy
   - ruff

@@ -1,16 +1,17 @@
 find_package(doctest REQUIRED)
 
-set(suites core table space pcoa cover dbscan mapper safe encode delimited command reference)
+set(suites core table transform space metric unifrac pcoa filter embedding cover dbscan clusterer mapper network safe
+           encode delimited command reference)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 tmap_add_program(tmap_tests main.cpp ${sources})
 target_link_libraries(tmap_tests PRIVATE tmap::formats doctest::doctest)
 target_compile_definitions(tmap_tests PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}" TMAP_COMMAND="$<TARGET_FILE:tmap_cli>"
                                               DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 add_dependencies(tmap_tests tmap_cli)
-# Eigen and Boost are slow to parse, so the suites share two translation units.
+# Eigen and Boost are slow to parse, so the suites share four translation units.
 list(LENGTH suites count)
-math(EXPR half "(${count} + 1) / 2")
-set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${half})
+math(EXPR quarter "(${count} + 3) / 4")
+set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${quarter})
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(suite IN LISTS suites)

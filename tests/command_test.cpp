@@ -142,6 +142,50 @@ TEST_CASE_FIXTURE(CohortShell, "a run replaces its own files and no others") {
   for (const auto& [name, text] : cohort) CHECK(read("in/" + name) == text);
 }
 
+TEST_CASE_FIXTURE(CohortShell, "each kind of policy can be chosen, and is recorded") {
+  const std::vector<std::array<std::string, 3>> choices{
+      {"--metric jaccard", "metric", "jaccard"},
+      {"--cluster-metric minkowski --minkowski-p 3", "cluster_metric", "minkowski"},
+      {"--normalize clr", "metric", "euclidean"},
+      {"--filter pca,l1_centrality --components 1", "filter", "pca,l1_centrality"},
+      {"--filter umap --neighbours 10", "filter", "umap"},
+      {"--cover balanced --resolution 6,4 --overlap 0.2,0.4", "resolution", "6,4"},
+      {"--cover ball", "cover", "ball"},
+      {"--clusterer hdbscan", "clusterer", "hdbscan"},
+      {"--clusterer average --height 0.2", "clusterer", "average"}};
+  for (const auto& [flags, key, value] : choices) {
+    succeed("network --table in/table.tsv --out out " + flags);
+    CHECK(record("out")[key] == value);
+  }
+  succeed("network --table in/table.tsv --out out --axes 1,3");
+  CHECK(read("out/lens.tsv").starts_with("sample\tPC1\tPC3\n"));
+  fail("network --table in/table.tsv --out out --clusterer hdbscan --eps 1", 2,
+       {"--eps", "no effect", "dbscan"});
+  fail("network --table in/table.tsv --out out --metric weighted_unifrac", 1, {"--tree"});
+}
+
+TEST_CASE_FIXTURE(Shell,
+                  "distances are written as a square matrix; UniFrac keeps the tips when taxa are summed") {
+  write(
+      "t.tsv",
+      "#OTU ID\ta\tb\tc\ttaxonomy\nx\t3\t0\t0\tk__K; p__P\ny\t1\t4\t0\tk__K; p__P\nz\t0\t4\t0\tk__K; p__Q\n");
+  write("t.nwk", "((x:1,y:2):3,z:4);");
+  succeed("distances --table t.tsv --out d.tsv");
+  CHECK(read("d.tsv") == "\ta\tb\na\t0\t0.75\nb\t0.75\t0\n");
+  check_mentions(output, {"'c'"});
+  succeed("distances --table t.tsv --rank phylum --out d.tsv");
+  CHECK(read("d.tsv") == "\ta\tb\na\t0\t0.5\nb\t0.5\t0\n");
+  succeed(
+      "distances --table t.tsv --rank kingdom --normalize none --metric unweighted_unifrac --tree t.nwk "
+      "--out d.tsv");
+  CHECK(read("d.tsv") == "\ta\tb\tc\na\t0\t0.5\t1\nb\t0.5\t0\t1\nc\t1\t1\t0\n");
+  succeed(
+      "distances --table t.tsv --rarefy 4 --normalize none --metric cityblock --min-prevalence 0.5 --out "
+      "d.tsv");
+  CHECK(tmap::read_distances(path / "d.tsv").samples() == Names{"a", "b"});
+  fail("distances --table t.tsv --out t.nwk", 1, {"not written by tmap"});
+}
+
 TEST_CASE_FIXTURE(Shell, "with no node, the command says what to change") {
   write("t.csv", "id,x\na,0\nb,5\nc,10\n");
   fail("network --table t.csv --lens t.csv --normalize none --resolution 1 --eps 1 --min-samples 2 --out out",

@@ -34,6 +34,28 @@ TEST_CASE("only occupied cells exist, however large the grid") {
                  {"fewer lens axes"});
 }
 
+TEST_CASE("each axis may have its own resolution and overlap") {
+  const Eigen::MatrixXd square{{0, 0}, {0, 1}, {1, 0}, {1, 1}};
+  CHECK(tmap::GridCover{.resolution = {2, 1}, .overlap = 0}(square) == IndexLists{{0, 1}, {2, 3}});
+  CHECK(tmap::GridCover{.resolution = 2, .overlap = {2, 0}}(square) ==
+        IndexLists{{0, 2}, {1, 3}, {0, 2}, {1, 3}});
+  check_mentions(complaint([&] { return tmap::GridCover{{2, 2, 2}}(square); }),
+                 {"resolution has 3 values", "2 axes"});
+}
+
+TEST_CASE("a balanced cover holds equally many samples in each cell, and keeps equal values together") {
+  for (const auto& cell : tmap::BalancedCover{5, 0}(random_normals(100, 1, 1).array().exp()))
+    CHECK(cell.size() == 20);
+  CHECK(tmap::BalancedCover{4, 0}(column({0, 0, 0, 0, 0, 1, 2, 1e9})) ==
+        IndexLists{{0, 1, 2, 3, 4}, {5}, {6, 7}});
+}
+
+TEST_CASE("a ball cover centres a ball on each sample that none holds yet") {
+  CHECK(tmap::BallCover{1}(column({0, 1, 2, 3, 9})) == IndexLists{{0, 1}, {1, 2, 3}, {4}});
+  CHECK(tmap::BallCover{5}(Eigen::MatrixXd{{0, 0}, {3, 4}, {4, 4}}) == IndexLists{{0, 1}, {1, 2}});
+  CHECK(tmap::BallCover{}(column({3, 3})) == IndexLists{{0, 1}});
+}
+
 TEST_CASE("a grid refuses bad options by name") {
   check_mentions(complaint([] { return tmap::GridCover{0}(column({1})); }), {"resolution is 0"});
   check_mentions(complaint([] { return tmap::GridCover{2, -1}(column({1})); }), {"overlap is -1"});

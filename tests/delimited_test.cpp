@@ -36,12 +36,36 @@ TEST_CASE("a table reads the same however it was saved") {
 }
 
 TEST_CASE("the orientation comes from the option, the format or known ids") {
-  const std::string text = "taxon,a,b\nx,1,2\n";
+  const std::string text = "name,a,b\nx,1,2\n";
   CHECK(table_from(text).samples() == Names{"x"});
   CHECK(table_from(text, {.known_samples = {"b", "z"}}).samples() == Names{"a", "b"});
   CHECK(table_from(text, {tmap::SamplesIn::columns}).samples() == Names{"a", "b"});
   CHECK(table_from(text, {tmap::SamplesIn::rows, {"a", "b"}}).samples() == Names{"x"});
   CHECK(table_from("#OTU ID,x,y\na,1,2\n", {.known_samples = {"a"}}).samples() == Names{"a"});
+}
+
+TEST_CASE("numbers as ids on both sides do not turn a table round") {
+  const std::string text = ",1,2\n1,5,6\n2,7,8\n3,9,9\n4,1,1\n";
+  CHECK(table_from(text, {.known_samples = {"1", "2", "3"}}).sample_count() == 4);
+  CHECK(table_from("sample" + text, {.known_samples = {"1", "2"}}).sample_count() == 4);
+  check_mentions(complaint([&] { return table_from(text, {.known_samples = {"1", "2"}}); }),
+                 {"--samples-in"});
+  check_mentions(table_error(",sample_id,x\n0,1001,5\n"), {"'sample_id'", "counted as data"});
+}
+
+TEST_CASE("the header is found below titles, and behind a hash") {
+  for (const std::string& top :
+       Names{"#Name\tage\tnote\n", "# Sample\tage\tnote\n", "Study X\t2020\t\nsample\tage\tnote\n",
+             "\tClinical\tOther\nid\tage\tnote\n"})
+    CHECK(metadata_from(top + "a\tyoung\t\nb\told\tx\n").column("age").cells == Names{"young", "old"});
+  CHECK(metadata_from("SampleID\tage\na\ta\t1\nb\tb\t2\n").column("age").cells == Names{"1", "2"});
+  std::string late = "age\tnote\n";
+  for (int i = 0; i < 50; ++i) late += "s" + std::to_string(i) + "\t7\t\n";
+  CHECK(metadata_from(late + "last\t7\tx\n").column("age").cells == Names(51, "7"));
+  CHECK(table_from("id,x\n# 1,5\nb,6\n").samples() == Names{"# 1", "b"});
+  CHECK(table_from("id,x,y\na,150,1.125\nb,0,3\n")(0, 1) == 1.125);
+  check_mentions(complaint([] { return metadata_from("id,age,pet\na,1,\"\nb,2,cat\nc,3,\"\n"); }),
+                 {"line 2", "quote"});
 }
 
 TEST_CASE("ids stay text, and are written back unchanged") {
@@ -74,7 +98,7 @@ TEST_CASE("a bad table gives the file, the place and the cure") {
   check_mentions(table_error("id,x\na,1\nb,2\nTotal,3\n"), {"line 4", "'Total'"});
   check_mentions(table_error("id,x\na,1\n\"b,2\nc,3\n"), {"line 3", "quote"});
   check_mentions(table_error("id\tx\na\t12\nb\t1,234\n"), {"line 3", "'1,234'", "thousands"});
-  check_mentions(table_error("id\tx\na\t954\nb\t1.234\n"), {"line 3", "'1.234'", "thousands"});
+  check_mentions(table_error("id\tx\ty\na\t954\t310\nb\t1.234\t128\n"), {"line 3", "'1.234'", "thousands"});
   check_mentions(table_error("x,sample-id\n1,a\n"), {"'sample-id'", "first column"});
   check_mentions(table_error("id;x\na;12\nb;1.234\n"), {"line 3", "'1.234'", "thousands"});
   check_mentions(table_error("id,x\ncaf\xE9,1\n"), {"line 2", "UTF-8"});

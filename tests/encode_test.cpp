@@ -33,7 +33,7 @@ std::string why_left_out(const std::string& name, const std::string& cells,
 TEST_CASE("numbers and truth values become one variable, and gaps stay gaps") {
   CHECK(values_of(encode_column("x", "+1.5E+2|.5|NA||no_data|Not Collected|XXQIITAXX|Missing: Not provided"),
                   "x") == column({150, 0.5, -1, -1, -1, -1, -1, -1}));
-  CHECK(values_of(encode_column("x", "True|false|NaN|yes|N"), "x") == column({1, 0, -1, 1, 0}));
+  CHECK(values_of(encode_column("x", "True|false|NaN|T|0"), "x") == column({1, 0, -1, 1, 0}));
   CHECK(values_of(encode_column("x", "1,5|2|1,250"), "x") == column({1.5, 2, 1.25}));
   CHECK(values_of(encode_column("x", "1|2|9|#DIV/0!", {.fill_with_median = true}), "x") ==
         column({1, 2, 9, 2}));
@@ -57,8 +57,17 @@ TEST_CASE("spellings of one level are joined, but genotypes are not") {
   CHECK(encode_column("gene", "AA|Aa|aa", {.min_level_size = 1}).size() == 3);
 }
 
+TEST_CASE("short codes are levels, not gaps or truth values") {
+  CHECK(encode_column("x", "+|+|+|-|-|-").contains("x=-"));
+  CHECK(encode_column("x", "T|T|T|N|N|N").contains("x=T"));
+  CHECK(encode_column("x", "F|F|F|N|N|N").contains("x=F"));
+  CHECK(encode_column("x", "A|A|A|a|a|a").size() == 2);
+  CHECK(values_of(encode_column("x", "yes|N|-"), "x") == column({1, 0, -1}));
+  CHECK(encode_column("x", "1|2|NA", {.fill_with_median = true}).observed_count(0) == 2);
+}
+
 TEST_CASE("numbers that are labels are not scored as quantities") {
-  for (const std::string name : {"study_id", "PlateID", "hostsubjectid", "Subject"})
+  for (const std::string name : {"study_id", "PlateID", "hostsubjectid", "HOST_TAXID", "Subject"})
     CHECK(encode_column(name, "1|1|1|7|7|7").contains(name + "=7"));
   for (const std::string name : {"uric_acid", "COVID", "Lipid"})
     CHECK(encode_column(name, "1|1|1|7|7|7").contains(name));

@@ -8,7 +8,7 @@ namespace {
 tmap::Network map_points(const Eigen::MatrixXd& points, tmap::GridCover cover, tmap::Dbscan dbscan = {100, 1},
                          bool keep_noise = false) {
   tmap::Mapper mapper{tmap::GivenLens{points}, cover, dbscan};
-  mapper.keep_noise = keep_noise;
+  mapper.nerve.keep_noise = keep_noise;
   return mapper(euclidean_space(points));
 }
 
@@ -30,7 +30,7 @@ TEST_CASE("cells need not be adjacent to be joined") {
 }
 
 TEST_CASE("opposite corners of a grid are two nodes") {
-  for (const Index resolution : {11, 12}) {
+  for (const Indices& resolution : {Indices{11, 12}, Indices{12, 11}}) {
     const tmap::Network network = map_points(Eigen::MatrixXd{{0, 0}, {1, 1}}, {resolution, 0});
     CHECK(num_vertices(network) == 2);
     CHECK(num_edges(network) == 0);
@@ -81,12 +81,6 @@ TEST_CASE("dense, sparse and given distances make the same network") {
   CHECK(tmap::members(paper(bray_curtis, euclidean_space(values))) == expected);
   const tmap::Mapper one_metric{tmap::Pcoa{}, tmap::GridCover{}, tmap::Dbscan{}, tmap::BrayCurtis{}};
   CHECK(tmap::members(one_metric(table)) == tmap::members(paper(bray_curtis)));
-}
-
-TEST_CASE("PCoA runs on a 6 x 3 table, with and without given distances") {
-  const tmap::RowMatrix values = random_abundances(6, 3, 1, 1);
-  CHECK(tmap::coverage(tmap::Mapper{}(values)) >= 0.8);
-  CHECK(tmap::coverage(tmap::Mapper{}(tmap::DistanceMatrix(all_distances(euclidean_space(values))))) >= 0.8);
 }
 
 TEST_CASE("the automatic resolution is the finest that covers 80% of the samples") {

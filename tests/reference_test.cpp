@@ -195,6 +195,53 @@ TEST_CASE("noise has an enriched or a declined node in no more variables than al
   }
 }
 
+TEST_CASE("UniFrac gives QIIME's answers, for an empty sample too") {
+  const auto file = [](const std::string& name) {
+    return shared("data/formats/unifrac_reference/qiime191_" + name);
+  };
+  const tmap::Tree tree = tmap::read_tree(file("tree.nwk"));
+  const tmap::Table counts = tmap::read_table(file("otu-table.tsv"));
+  const auto check = [&](auto metric) {
+    const tmap::DistanceMatrix expected = tmap::read_distances(file(std::string(metric.name) + "_dm.txt"));
+    tmap::RowMatrix values = tmap::RowMatrix::Zero(expected.size(), counts.feature_count());
+    values(tmap::detail::find_each(counts.samples(), expected.samples()), Eigen::seqN(0, values.cols())) =
+        counts.to_dense();
+    tmap::RowMatrix gaps =
+        all_distances(tmap::TableSpace(tmap::Table(values, expected.samples(), counts.features()), metric)) -
+        expected.matrix();
+    if (metric.name ==
+        "weighted_unifrac") {  // QIIME 1 writes 1 for an empty sample; the sum's own value is its mean depth.
+      const Index empty = tmap::detail::find_each({"not16S.1"}, expected.samples())[0];
+      gaps.row(empty).setZero();
+      gaps.col(empty).setZero();
+    }
+    CHECK(gaps.cwiseAbs().maxCoeff() < 1e-11);
+  };
+  check(tmap::UnweightedUnifrac{tree});
+  check(tmap::WeightedUnifrac{tree});
+  check(tmap::WeightedNormalizedUnifrac{tree});
+}
+
+TEST_CASE("real trees read to their known tips and lengths") {
+  const std::map<std::string, std::pair<std::size_t, double>> trees{
+      {"cohorts/greengenes/97_otus_unannotated.tree", {99322, 2820.48039}},
+      {"formats/usearch/otus.tree", {1363, 53.71768027}},
+      {"formats/unifrac_reference/crawford.tre", {365, 25.50317}},
+      {"formats/newick/APG_Angiosperms.newick", {1566, 0}},
+      {"formats/newick/bird_orders.newick", {23, 537.1}},
+      {"formats/newick/dendropy-test-trees-multifurcating-rooted.newick", {64, 13301.1659}},
+      {"formats/newick/dendropy-test-trees-n33-unrooted-annotated-x10a.newick", {33, 6451.0187}},
+      {"formats/newick/fasting_rep_set.tre", {419, 19.9851}},
+      {"formats/newick/pythonidae.mle.newick", {33, 2.954023524}}};
+  for (const auto& [name, expected] : trees) {
+    const tmap::Tree tree = tmap::read_tree(shared("data/" + name));
+    double length = 0;
+    for (Index node = 0; node + 1 < tree.size(); ++node) length += tree.length(node);
+    CHECK(tree.tips().size() == expected.first);
+    CHECK(length == doctest::Approx(expected.second).epsilon(1e-8));
+  }
+}
+
 TEST_CASE("real tables and metadata read to their known sizes") {
   const std::map<std::string, std::array<double, 3>> tables{
       {"qiime1_classic/fruits_veggies_taxa_table_wTax.txt", {33, 4095, 58301}},

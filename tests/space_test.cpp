@@ -5,24 +5,6 @@ namespace {
 const auto plain_euclidean = [](auto a, auto b) { return std::sqrt((a - b).square().sum()); };
 const auto plain_bray_curtis = [](auto a, auto b) { return (a - b).abs().sum() / (a + b).sum(); };
 
-/// Every pair must have the same bits alone, in any tile, either way round and on any instruction set.
-void check_consistent(const tmap::AnySpace& space) {
-  const tmap::RowMatrix all = all_distances(space);
-  CHECK(all == all.transpose());
-  CHECK(all.diagonal().isZero(0));
-  with_each_instruction_set([&] {
-    CHECK(all_distances(space) == all);
-    tmap::Random random(3);
-    for (int trial = 0; trial < 30; ++trial) {
-      Indices rows(1 + random.below(3));
-      Indices columns(1 + random.below(trial < 15 ? 2 : 70));
-      for (Indices* ids : {&rows, &columns})
-        for (Index& id : *ids) id = random.below(space.size());
-      CHECK(tmap::distances(space, rows, columns) == tmap::RowMatrix(all(rows, columns)));
-    }
-  });
-}
-
 template <class Metric, class Formula>
 void check_metric(const tmap::RowMatrix& values, Metric metric, Formula formula) {
   const tmap::TableSpace space(tmap::Table(values), metric);
@@ -59,8 +41,7 @@ TEST_CASE("Bray-Curtis names empty samples, and never gives NaN") {
   const tmap::Table table(Eigen::MatrixXd{{0, 0}, {0, 0}, {1, 2}}, {"first", "second", "third"});
   check_mentions(complaint([&] { return tmap::TableSpace(table, tmap::BrayCurtis{}); }),
                  {"empty", "'first', 'second'"});
-  CHECK(tmap::BrayCurtis{}(tmap::Row(table.to_dense().data(), 2), tmap::Row(table.to_dense().data(), 2)) ==
-        0);
+  check_mentions(complaint([] { return tmap::BrayCurtis{}(column({0, 0}), column({0, 0})); }), {"empty"});
 }
 
 TEST_CASE("values too large to measure are refused") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <random>
 #include <sstream>
 #include <string>
@@ -12,10 +13,12 @@
 
 #include <tmap/formats/gzip.hpp>
 #include <tmap/io/delimited.hpp>
+#include <tmap/io/newick.hpp>
 #include <tmap/io/write.hpp>
 #include <tmap/tmap.hpp>
 
 namespace fs = std::filesystem;
+using tmap::all_distances;
 using tmap::Index;
 using tmap::IndexLists;
 using tmap::Names;
@@ -74,11 +77,6 @@ inline tmap::AnySpace euclidean_space(const Eigen::MatrixXd& points) {
   return tmap::TableSpace(tmap::Table(points), tmap::Euclidean{});
 }
 
-inline tmap::RowMatrix all_distances(const tmap::AnySpace& space) {
-  const Indices all = tmap::detail::first_indices(space.size());
-  return tmap::distances(space, all, all);
-}
-
 inline std::string text_of(const tmap::Table& table) {
   std::ostringstream out;
   tmap::write_table(out, table);
@@ -98,6 +96,24 @@ void with_each_instruction_set(Action action) {
     tmap::simd::select(set);
     action();
   }
+}
+
+/// Every pair must have the same bits alone, in any tile, either way round and on any instruction set.
+inline void check_consistent(const tmap::AnySpace& space) {
+  const tmap::RowMatrix all = tmap::all_distances(space);
+  CHECK(all == all.transpose());
+  CHECK(all.diagonal().isZero(0));
+  with_each_instruction_set([&] {
+    CHECK(all_distances(space) == all);
+    tmap::Random random(3);
+    for (int trial = 0; trial < 30; ++trial) {
+      Indices rows(1 + random.below(3));
+      Indices columns(1 + random.below(trial < 15 ? 2 : 70));
+      for (Indices* ids : {&rows, &columns})
+        for (Index& id : *ids) id = random.below(space.size());
+      CHECK(tmap::distances(space, rows, columns) == tmap::RowMatrix(all(rows, columns)));
+    }
+  });
 }
 
 /// A new folder that is removed afterwards.

@@ -6,6 +6,9 @@
 #include <map>
 #include <ostream>
 #include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
 
 #include <tmap/workflow/run_result.hpp>
 #include <tmap/workflow/settings.hpp>
@@ -15,33 +18,39 @@ namespace cli {
 
 using tmap::detail::counted;
 
-inline void print_what_was_read(std::ostream& out, const tmap::RunResult& result) {
-  const tmap::Study& study = result.study;
+inline void print_what_was_read(std::ostream& out, const tmap::Study& study) {
   out << "Read " << counted(std::ssize(study.samples), "sample");
-  if (study.table) out << " x " << counted(study.table->feature_count(), "feature");
+  if (study.tables) out << " x " << counted(study.tables->counts.feature_count(), "feature");
   if (study.metadata) out << " and " << counted(std::ssize(study.metadata->columns), "metadata column");
   out << ".\n";
-  if (study.shallow_samples > 0) {
-    out << "Kept " << counted(study.shallow_samples, "sample")
+  if (study.orientation.is_assumed) {
+    out << "Took the table's rows, such as " << tmap::detail::quote(study.samples[0])
+        << ", for the samples; if they are not, add --samples-in columns.\n";
+  }
+  if (study.tables && study.tables->shallow_samples > 0) {
+    out << "Kept " << counted(study.tables->shallow_samples, "sample")
         << " with under a tenth of the median depth; --min-depth leaves such samples out.\n";
   }
 }
 
 inline void print_network(std::ostream& out, const tmap::Network& network) {
-  const tmap::Parameters& parameters = tmap::origin(network).parameters;
   out << "Network: " << counted(tmap::node_count(network), "node") << ", "
       << counted(static_cast<tmap::Index>(num_edges(network)), "edge") << ", "
       << counted(tmap::component_count(network), "component") << "; "
       << tmap::sample_count(network) - std::ssize(tmap::samples_left_out(network)) << " samples covered ("
-      << std::lround(100 * tmap::coverage(network)) << "%); resolution "
-      << std::get<tmap::Index>(parameters.at("resolution")) << ", eps " << std::setprecision(4)
-      << std::get<double>(parameters.at("eps")) << ".\n";
+      << std::lround(100 * tmap::coverage(network)) << "%)" << std::setprecision(4);
+  const tmap::Parameters& parameters = tmap::origin(network).parameters;
+  for (const std::string name : {"resolution", "ball_radius", "eps"})
+    if (parameters.contains(name))
+      std::visit([&](const auto& value) { out << "; " << name << ' ' << value; }, parameters.at(name));
+  out << ".\n";
 }
 
-inline void print_left_out(std::ostream& out, const tmap::RunResult& result) {
+inline void print_left_out(std::ostream& out, const std::vector<tmap::Omission>& left_out,
+                           std::string_view heading) {
   std::map<std::string, tmap::Names> by_kind;
-  for (const tmap::Omission& omission : result.left_out()) by_kind[omission.kind].push_back(omission.name);
-  if (!by_kind.empty()) out << "Left out (run.json says why):\n";
+  for (const tmap::Omission& omission : left_out) by_kind[omission.kind].push_back(omission.name);
+  if (!by_kind.empty()) out << heading << ":\n";
   for (const auto& [kind, names] : by_kind)
     out << "  " << kind << ": " << tmap::detail::quote_some(names, 3) << '\n';
 }
@@ -70,16 +79,30 @@ inline void print_leaders(std::ostream& out, const tmap::Summary& summary, tmap:
 
 inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result,
                                 const tmap::RunSettings& settings) {
-  print_what_was_read(out, result);
+  print_what_was_read(out, result.study);
   print_network(out, result.analysis.network);
-  print_left_out(out, result);
+  print_left_out(out, result.left_out(), "Left out (run.json says why)");
   print_leaders(out, result.analysis.enriched, tmap::Source::metadata);
   print_leaders(out, result.analysis.enriched, tmap::Source::table);
-  if (result.variables && settings.safe.alpha * static_cast<double>(settings.safe.permutations + 1) < 1) {
-    out << "\nWith so few permutations no p-value can reach alpha; raise --permutations.\n";
+  // After the adjustment, a region is significant only if it has this many nodes at the smallest p-value.
+  const auto nodes = static_cast<double>(num_vertices(result.analysis.network));
+  const double smallest_region =
+      nodes / (settings.safe.alpha * static_cast<double>(settings.safe.permutations + 1));
+  if (result.variables && smallest_region > std::min(nodes, 20.0) &&
+      settings.safe.correction != tmap::Correction::none) {
+    out << "\nWith " << settings.safe.permutations << " permutations, a region of fewer than "
+        << std::lround(std::ceil(smallest_region))
+        << " nodes cannot be significant; raise --permutations to find smaller ones.\n";
   }
   out << "\nResults are in " << settings.out.string()
       << (result.variables ? "; start with summary.tsv.\n" : ".\n");
+}
+
+inline void print_closing_lines(std::ostream& out, const tmap::Study& study,
+                                const tmap::RunSettings& settings) {
+  print_what_was_read(out, study);
+  print_left_out(out, study.left_out, "Left out as empty or too shallow");
+  out << "Wrote their " << settings.metric.for_lens << " distances to " << settings.out.string() << ".\n";
 }
 
 }  // namespace cli

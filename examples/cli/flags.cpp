@@ -1,260 +1,295 @@
 #include "flags.hpp"
 
-#include <functional>
 #include <iostream>
-#include <limits>
-#include <map>
 #include <string>
-#include <utility>
-#include <vector>
-
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 
 #include <tmap/core/simd.hpp>
-#include <tmap/data/number.hpp>
 #include <tmap/version.hpp>
+
+#include "flag_set.hpp"
 
 namespace cli {
 namespace {
 
-constexpr double unbounded = std::numeric_limits<double>::max();
+using tmap::Index;
 
-/// Adds flags to one subcommand, under the heading that was last given.
-class Flags {
- public:
-  explicit Flags(CLI::App* command) : command_(command) {}
+constexpr Range counts{1, 1e9};
+constexpr Range shares{0, 1};
+constexpr Range percentiles{0, 100};
 
-  void heading(std::string text) { heading_ = std::move(text); }
-
-  CLI::Option* path(const std::string& name, std::filesystem::path& target, const std::string& help) {
-    return text(name, "FILE", help, [&target](const std::string& value) { target = value; });
-  }
-
-  CLI::Option* paths(const std::string& name, std::vector<std::filesystem::path>& target,
-                     const std::string& help) {
-    const auto store = [&target](const std::vector<std::string>& values) {
-      target.assign(values.begin(), values.end());
-    };
-    return command_->add_option_function<std::vector<std::string>>(name, store, help)
-        ->type_name("FILE")
-        ->group(heading_);
-  }
-
-  CLI::Option* toggle(const std::string& name, bool& target, const std::string& help) {
-    return command_->add_flag(name, target, help)->group(heading_);
-  }
-
-  /// Hands `store` a number from `lowest` to `highest`, so that a slip is caught before any work is done.
-  template <class Number>
-  CLI::Option* number(const std::string& name, double lowest, double highest, const std::string& help,
-                      const std::function<void(Number)>& store) {
-    constexpr bool is_whole = std::is_integral_v<Number>;
-    return text(name, is_whole ? "N" : "X", help, [=](const std::string& spelled) {
-      tmap::detail::NumberReader reader;
-      const auto value = reader.read(spelled);
-      if (value && !reader.doubt() && *value >= lowest && *value <= highest &&
-          (!is_whole || *value == std::trunc(*value))) {
-        return store(static_cast<Number>(*value));
-      }
-      using tmap::detail::message;
-      throw CLI::ValidationError(message(name, " is ", tmap::detail::quote(spelled), ", but must be a ",
-                                         is_whole ? "whole " : "", "number ",
-                                         highest == unbounded ? message("of at least ", lowest)
-                                                              : message("from ", lowest, " to ", highest)));
-    });
-  }
-
-  template <class Number>
-  CLI::Option* number(const std::string& name, Number& target, double lowest, double highest,
-                      const std::string& help) {
-    return number<Number>(name, lowest, highest, help, [&target](Number value) { target = value; })
-        ->default_str(tmap::detail::message(target));
-  }
-
-  /// The first choice is the default, if the target starts with one.
-  template <class Target, class Value = Target>
-  CLI::Option* choice(const std::string& name, Target& target,
-                      const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
-    std::string words;
-    for (const auto& [word, value] : choices) words += (words.empty() ? "" : "|") + word;
-    CLI::Option* option = text(name, words, help, [=, &target](const std::string& spelled) {
-      const auto found = std::ranges::find(choices, spelled, &std::pair<std::string, Value>::first);
-      if (found == choices.end()) {
-        throw CLI::ValidationError(name + " is " + tmap::detail::quote(spelled) + ", but must be one of " +
-                                   words);
-      }
-      target = found->second;
-    });
-    for (const auto& [word, value] : choices)
-      if (value == target) option->default_str(word);
-    return option;
-  }
-
-  CLI::Option* text(const std::string& name, const std::string& kind, const std::string& help,
-                    const std::function<void(const std::string&)>& store) {
-    return command_->add_option_function<std::string>(name, store, help)->type_name(kind)->group(heading_);
-  }
-
- private:
-  CLI::App* command_;
-  std::string heading_ = "Options";
-};
-
-void add_out(Flags& flags, Request& request) {
-  flags.path("--out", request.settings.out, "Folder for the results; earlier results in it are replaced")
-      ->type_name("DIR")
-      ->required();
-}
-
-void add_input(Flags& flags, Request& request) {
-  tmap::StudyFiles& files = request.settings.files;
-  flags.heading("Input and output");
+void add_table(FlagSet& flags, tmap::RunSettings& settings) {
+  tmap::StudyFiles& files = settings.files;
+  tmap::Preparation& steps = settings.preparation;
+  flags.heading("Table");
   flags.path("--table", files.table, "Counts or abundances: CSV or TSV, either way round, gzipped or not");
-  flags.paths("--metadata", files.metadata, "Host factors, a row per sample with its id first; repeatable");
-  add_out(flags, request);
-  flags.path("--distances", files.distances,
-             "A square matrix with ids, used for the lens in place of --metric");
-  flags.path("--lens", files.lens, "A row per sample and a column per axis, used in place of PCoA");
-  flags.choice("--samples-in", files.samples_in,
-               {{"rows", tmap::SamplesIn::rows}, {"columns", tmap::SamplesIn::columns}},
-               "By default from the format, else from the metadata's ids, else rows");
-  flags.choice("--normalize", files.normalization,
-               {{"relative", tmap::Normalization::relative}, {"none", tmap::Normalization::none}},
+  flags.choice<tmap::SamplesIn>("--samples-in", files.samples_in, {"rows", "columns"},
+                                "By default from the metadata's ids or the header, else rows");
+  flags.number("--min-depth", steps.min_depth, {}, "Leave out samples with fewer reads");
+  flags.number("--rarefy", steps.rarefy, {0, 1e9},
+               "Draw this many reads from each sample; leave out those with fewer");
+  flags.choice<tmap::Rank>("--rank", steps.rank, {tmap::rank_names.begin(), tmap::rank_names.end()},
+                           "Sum features to a rank");
+  flags
+      .path("--taxonomy", files.taxonomy,
+            "Lineages for --rank; by default the table's column, or the features' names")
+      ->needs("--rank");
+  flags.number("--min-prevalence", steps.min_prevalence, shares,
+               "Leave out features present in a smaller share of the samples");
+  flags.choice("--normalize", steps.normalization,
+               {tmap::normalization_names.begin(), tmap::normalization_names.end()},
                "relative divides each sample by its sum");
-  flags.number("--min-depth", files.min_depth, 0, unbounded, "Leave out samples with fewer reads");
+  flags.number<double>("--pseudocount", steps.pseudocount, {},
+                       "For clr and aitchison; by default the smallest positive value");
 }
 
-void add_network(Flags& flags, tmap::RunSettings& settings) {
-  flags.heading("Network");
+void add_metric(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
+  flags.heading("Distances");
+  flags.word("--metric", settings.metric.for_lens, names.metrics,
+             "For the lens; after clr or standardize the default is euclidean");
+  flags.path("--tree", settings.files.tree, "A rooted phylogeny in Newick format, for UniFrac");
+  flags.number("--minkowski-p", settings.metric.minkowski.p, {0, 20},
+               "More gives the largest differences more say");
+  flags.number("--unifrac-alpha", settings.metric.unifrac_alpha, shares,
+               "More gives abundant lineages more say");
+}
+
+void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
+  tmap::Names cluster_metrics = names.metrics;
+  cluster_metrics.emplace_back(tmap::given_metric);
   flags
-      .choice("--metric", settings.metric, {{"braycurtis", "braycurtis"}, {"euclidean", "euclidean"}},
-              "Distance for the lens")
-      ->excludes("--distances")
-      ->excludes("--lens");
-  flags.choice("--cluster-metric", settings.cluster_metric,
-               {{"euclidean", "euclidean"}, {"braycurtis", "braycurtis"}, {"given", "given"}},
-               "Distance for clustering; given is --distances, which also serves without a table");
-  flags
-      .text("--filter", "pcoa", "How the lens is made",
-            [](const std::string& name) {
-              if (name != "pcoa")
-                throw CLI::ValidationError("--filter is " + tmap::detail::quote(name) + ", but must be pcoa");
+      .text("--cluster-metric", "NAME", "For clustering: any of the above, or given for --distances",
+            [=, &settings](const std::string& name) {
+              settings.metric.for_clusters =
+                  cluster_metrics[FlagSet::find_word("--cluster-metric", name, cluster_metrics)];
             })
-      ->excludes("--lens");
-  flags.number("--components", settings.pcoa.components, 1, 100, "Axes of the lens")->excludes("--lens");
-  flags.number<tmap::Index>("--resolution", 1, 1e9,
-                            "Intervals per axis; by default the finest that keeps 80% of the samples",
-                            [&](tmap::Index value) { settings.cover.resolution = value; });
-  flags.number("--overlap", settings.cover.overlap, 0, unbounded,
-               "Interval widths added on both sides; more gives more edges");
+      ->default_str(settings.metric.for_clusters);
   flags
-      .number<double>("--eps-percentile", 0, 100,
-                      "Sets eps among the distances to nearest neighbours; more joins clusters",
-                      [&](double value) { settings.dbscan.eps = tmap::Percentile{value}; })
-      ->default_str("95");
+      .path("--distances", settings.files.distances,
+            "A square matrix with ids: for the lens, and without a table for clustering too")
+      ->excludes("--metric");
+
+  tmap::FilterSettings& filter = settings.filter;
+  flags.heading("Lens");
+  const auto store_filters = [&](const tmap::Names& chosen) {
+    for (const std::string& name : chosen) FlagSet::find_word("--filter", name, names.filters);
+    filter.names = chosen;
+  };
   flags
-      .number<double>("--eps", 0, unbounded, "Samples this close are neighbours",
-                      [&](double value) { settings.dbscan.eps = value; })
-      ->excludes("--eps-percentile");
-  flags.number("--min-samples", settings.dbscan.min_samples, 1, 1e9,
-               "Neighbours that a cluster's core needs, itself included");
-  flags.toggle("--keep-noise", settings.keep_noise,
-               "Give each sample that joins no cluster a node of its own");
+      .texts("--filter", "NAME",
+             "Several, with commas between them, are joined" + FlagSet::listed(names.filters), store_filters)
+      ->delimiter(',')
+      ->default_str(filter.names[0]);
+  flags.number("--components", filter.components, {1, 100}, "Axes of pcoa, pca, mds, tsne and umap");
+  flags.numbers<Index>("--axes", filter.pcoa_axes, {1, 100}, "Axes of pcoa, counted from 1, such as 1,3")
+      ->excludes("--components");
+  flags.texts("--columns", "FEATURE", "Features that the filter columns takes as axes",
+              [&](const tmap::Names& features) { filter.columns.features = features; });
+  flags.number("--perplexity", filter.perplexity, {1}, "About how many neighbours tsne keeps near");
+  flags.number("--neighbours", filter.neighbours, counts, "For umap and knn_density; more smooths");
+  flags.number("--min-distance", filter.min_distance, shares, "How closely umap may pack samples");
+  flags.number<double>("--bandwidth", filter.density.bandwidth, {},
+                       "For gaussian_density; by default from the nearest neighbours");
+  flags.path("--lens", settings.files.lens, "A row per sample and a column per axis, in place of a filter")
+      ->excludes("--filter")
+      ->excludes("--metric")
+      ->excludes("--components")
+      ->excludes("--axes");
 }
 
-void add_enrichment(Flags& flags, tmap::RunSettings& settings) {
+void add_cover(FlagSet& flags, tmap::CoverSettings& cover, const PolicyNames& names) {
+  flags.heading("Cover");
+  flags.word("--cover", cover.name, names.covers, "balanced puts equally many samples in each interval");
+  flags.numbers<Index>("--resolution", cover.grid.resolution, counts,
+                       "Intervals, for all axes or each; by default the most that keep 80% of the samples");
+  flags
+      .numbers<double>("--overlap", cover.grid.overlap, {},
+                       "Interval widths added on both sides, for all axes or each")
+      ->default_str("0.75");
+  flags.number<double>("--ball-radius", cover.ball.radius, {},
+                       "By default the smallest that keeps 80% of the samples");
+}
+
+void add_clusterer(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
+  tmap::ClustererSettings& clusterer = settings.clusterer;
+  flags.heading("Nodes and edges");
+  flags.word("--clusterer", clusterer.name, names.clusterers,
+             "single, average and complete are linkages; one keeps each cell whole");
+  flags
+      .text("--eps-percentile", "X",
+            "Sets eps among the distances to nearest neighbours; more joins clusters",
+            [&](const std::string& rank) {
+              clusterer.dbscan.eps =
+                  tmap::Percentile{FlagSet::parse<double>("--eps-percentile", rank, percentiles)};
+            })
+      ->default_str("95");
+  flags.number<double>("--eps", clusterer.dbscan.eps, {}, "Samples this close are neighbours")
+      ->excludes("--eps-percentile");
+  flags.number(
+      "--min-samples", clusterer.dbscan.min_samples, counts,
+      "Neighbours that a core needs, itself included; for hdbscan the default is --min-cluster-size");
+  flags.number("--min-cluster-size", clusterer.hdbscan.min_cluster_size, {2, 1e9}, "For hdbscan");
+  flags.number<double>("--height", clusterer.linkage.height, {},
+                       "Where a linkage is cut; by default at its first gap");
+  flags.number("--bins", clusterer.linkage.bins, counts, "For finding that gap; more find narrower ones")
+      ->excludes("--height");
+  flags.number("--clusters", clusterer.k_medoids.clusters, counts, "For kmedoids, in each cell");
+  flags.number("--min-shared", settings.nerve.min_shared, counts,
+               "Samples that two nodes must share to be joined");
+  flags.toggle("--keep-noise", settings.nerve.keep_noise,
+               "Give each sample that joins no cluster a node of its own");
+  flags.toggle("--merge-identical", settings.nerve.merge_identical,
+               "Keep one of any nodes that have the same samples");
+}
+
+void add_enrichment(FlagSet& flags, tmap::RunSettings& settings) {
   auto& safe = settings.safe;
   flags.heading("Enrichment");
-  flags.choice(
-      "--score", settings.scored,
-      {{"all", tmap::Scored::all}, {"metadata", tmap::Scored::metadata}, {"table", tmap::Scored::table}},
-      "Which variables to score");
-  flags.number("--permutations", safe.permutations, 1, 1e9, "More resolve smaller p-values");
-  flags.number("--alpha", safe.alpha, 1e-9, 0.999, "False discovery rate among one variable's nodes");
-  flags.choice("--correction", safe.correction,
-               {{"bh", tmap::Correction::benjamini_hochberg}, {"none", tmap::Correction::none}},
+  flags.choice("--score", settings.scored, {"all", "metadata", "table"}, "Which variables to score");
+  flags.number("--permutations", safe.permutations, counts, "More resolve smaller p-values");
+  flags.number("--alpha", safe.alpha, {1e-9, 0.999}, "False discovery rate among one variable's nodes");
+  flags.choice("--correction", safe.correction, {"bh", "none"},
                "Adjustment over nodes; bh is Benjamini-Hochberg");
-  flags.choice("--shuffle", safe.null.moves_nodes, {{"samples", false}, {"nodes", true}},
+  flags.choice("--shuffle", safe.null.moves_nodes, {"samples", "nodes"},
                "nodes reproduces the paper, but finds enrichment in pure noise");
-  flags.number("--radius-percentile", safe.radius.rank, 0, 100,
+  flags.number("--radius-percentile", safe.radius.rank, percentiles,
                "Sets the reach of neighbourhoods among all hop distances");
-  flags
-      .number<tmap::Index>("--radius", 0, 1e9, "The reach of neighbourhoods, in hops",
-                           [&](tmap::Index value) { safe.hops = value; })
+  flags.number<Index>("--radius", safe.hops, {0, 1e9}, "The reach of neighbourhoods, in hops")
       ->excludes("--radius-percentile");
   flags.toggle("--weight-by-size", safe.weight_by_size, "Count each node in proportion to its samples");
-  flags.number("--min-completeness", settings.encoding.min_completeness, 0, 1,
+  flags.number("--min-completeness", settings.encoding.min_completeness, shares,
                "Leave out columns observed in a smaller share");
   flags.toggle("--fill-with-median", settings.encoding.fill_with_median,
                "Fill gaps as the paper does; can invent findings");
   flags.toggle("--write-p-values", settings.write_p_values, "Also write unadjusted p-values for every node");
 }
 
-void add_running(Flags& flags, Request& request, std::uint64_t& seed) {
+void add_running(FlagSet& flags, Request& request) {
   flags.heading("Running");
-  flags.number("--seed", seed, 0, 9e15, "The same seed gives the same results");
-  flags.number<int>("--threads", 0, 4096, "By default all that are available; results do not depend on it",
-                    [&](int value) { request.execution.threads = value; });
-  flags.text("--instruction-set", "baseline|avx2|avx512",
-             "By default the widest; results do not depend on it", [](const std::string& name) {
-               for (const auto set : tmap::simd::supported())
-                 if (tmap::simd::name(set) == name) return tmap::simd::select(set);
-               throw CLI::ValidationError("--instruction-set is " + tmap::detail::quote(name) +
-                                          ", which this processor lacks");
-             });
+  flags.number("--seed", request.settings.seed, {0, 9e15}, "The same seed gives the same results");
+  flags.number("--threads", request.execution.threads, {0, 4096},
+               "0 uses all that are available; results do not depend on it");
+  tmap::Names sets;
+  for (const auto set : tmap::simd::supported()) sets.emplace_back(tmap::simd::name(set));
+  flags.text(
+      "--instruction-set", "NAME",
+      "By default the widest; results do not depend on it" + FlagSet::listed(sets),
+      [=](const std::string& name) {
+        tmap::simd::select(tmap::simd::supported()[FlagSet::find_word("--instruction-set", name, sets)]);
+      });
   flags.toggle("--quiet", request.is_quiet, "Print nothing but errors");
+}
+
+void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request& request) {
+  tmap::RunSettings& settings = request.settings;
+  const bool writes_file = command == Command::distances;
+  flags
+      .path(
+          "--out", settings.out,
+          writes_file ? "The matrix to write" : "Folder for the results; earlier results in it are replaced")
+      ->type_name(writes_file ? "FILE" : "DIR")
+      ->required();
+  if (command == Command::simulate) {
+    flags.number("--samples", request.simulation.samples, {1, 1e7}, "Rows of the table");
+    flags.number("--features", request.simulation.features, {1, 1e6}, "Columns of the table");
+    flags.text("--format", "tsv", "The table's format",
+               [](const std::string& name) { FlagSet::find_word("--format", name, {"tsv"}); });
+  } else {
+    flags.texts(
+        "--metadata", "FILE",
+        command == Command::run ? "Host factors, a row per sample with its id first"
+                                : "Used only for its ids, which show which way round the table lies",
+        [&](const tmap::Names& paths) { settings.files.metadata.assign(paths.begin(), paths.end()); });
+    add_table(flags, settings);
+    add_metric(flags, settings, names);
+  }
+  if (command == Command::run || command == Command::network) {
+    add_lens(flags, settings, names);
+    add_cover(flags, settings.cover, names);
+    add_clusterer(flags, settings, names);
+  }
+  if (command == Command::run) add_enrichment(flags, settings);
+  add_running(flags, request);
+}
+
+/// Refuses a flag that the chosen policies would ignore, and settles the defaults that depend on other flags.
+void reconcile(const CLI::App& command, Request& request) {
+  tmap::RunSettings& settings = request.settings;
+  const auto is_given = [&](const std::string& flag) {
+    const CLI::Option* option = command.get_option_no_throw(flag);
+    return option != nullptr && option->count() > 0;
+  };
+  const auto only_with = [&](const tmap::Names& flags, const std::string& chooser, const tmap::Names& chosen,
+                             const tmap::Names& users) {
+    const auto idle = std::ranges::find_if(flags, is_given);
+    if (idle == flags.end() || std::ranges::find_first_of(chosen, users) != chosen.end()) return;
+    throw CLI::ValidationError(*idle + " has no effect without " + chooser + " " +
+                               CLI::detail::join(users, "|"));
+  };
+  const tmap::Names metrics{settings.metric.for_lens, settings.metric.for_clusters};
+  const tmap::Names& filters = settings.filter.names;
+  const tmap::Names clusterer{settings.clusterer.name};
+  only_with({"--minkowski-p"}, "--metric", metrics, {"minkowski"});
+  only_with({"--unifrac-alpha"}, "--metric", metrics, {"generalized_unifrac"});
+  only_with({"--axes"}, "--filter", filters, {"pcoa"});
+  only_with({"--columns"}, "--filter", filters, {"columns"});
+  only_with({"--perplexity"}, "--filter", filters, {"tsne"});
+  only_with({"--min-distance"}, "--filter", filters, {"umap"});
+  only_with({"--neighbours"}, "--filter", filters, {"umap", "knn_density"});
+  only_with({"--bandwidth"}, "--filter", filters, {"gaussian_density"});
+  only_with({"--resolution", "--overlap"}, "--cover", {settings.cover.name}, {"grid", "balanced"});
+  only_with({"--ball-radius"}, "--cover", {settings.cover.name}, {"ball"});
+  only_with({"--eps", "--eps-percentile"}, "--clusterer", clusterer, {"dbscan"});
+  only_with({"--min-samples"}, "--clusterer", clusterer, {"dbscan", "hdbscan"});
+  only_with({"--min-cluster-size"}, "--clusterer", clusterer, {"hdbscan"});
+  only_with({"--height", "--bins"}, "--clusterer", clusterer, {"single", "average", "complete"});
+  only_with({"--clusters"}, "--clusterer", clusterer, {"kmedoids"});
+  if (request.command != Command::simulate && !is_given("--table") && !is_given("--distances")) {
+    throw CLI::RequiredError(request.command == Command::distances ? "--table" : "--table or --distances");
+  }
+
+  const tmap::Normalization normalization = settings.preparation.normalization;
+  const bool has_negatives =
+      normalization == tmap::Normalization::clr || normalization == tmap::Normalization::standardize;
+  if (has_negatives && !is_given("--metric")) settings.metric.for_lens = tmap::Euclidean::name;
+  if (is_given("--min-samples"))
+    settings.clusterer.hdbscan.min_samples = settings.clusterer.dbscan.min_samples;
+  for (Index& axis : settings.filter.pcoa_axes) --axis;
+  request.simulation.seed = settings.seed;
 }
 
 }  // namespace
 
-std::optional<int> parse_flags(int argc, const char* const* argv, Request& request) {
+std::optional<int> parse_flags(int argc, const char* const* argv, const PolicyNames& names,
+                               Request& request) {
   CLI::App app(
       "Turns a microbiome table into a Mapper network, and finds the host factors and taxa tied to its "
       "regions.",
       "tmap");
   app.set_version_flag("--version", "tmap " + std::string(tmap::version));
-  app.get_formatter()->column_width(34);
+  app.get_formatter()->column_width(30);
   app.footer(
-      "To try it:\n  tmap simulate --out cohort\n  tmap run --table cohort/table.tsv --metadata "
-      "cohort/metadata.tsv --out results");
+      "To try it:\n  tmap simulate --out cohort\n"
+      "  tmap run --table cohort/table.tsv --metadata cohort/metadata.tsv --out results");
   app.require_subcommand(0, 1);
   const auto add_command = [&](const std::string& name, Command command, const std::string& help) {
-    return Flags(
-        app.add_subcommand(name, help)->callback([&request, command] { request.command = command; }));
+    add_flags(
+        FlagSet(app.add_subcommand(name, help)->callback([&request, command] { request.command = command; })),
+        command, names, request);
   };
-
-  Flags run = add_command("run", Command::run, "Build the network and score every variable on it");
-  add_input(run, request);
-  add_network(run, request.settings);
-  add_enrichment(run, request.settings);
-  add_running(run, request, request.settings.safe.seed);
-
-  Flags network = add_command("network", Command::network, "Build the network alone");
-  add_input(network, request);
-  add_network(network, request.settings);
-  add_running(network, request, request.settings.safe.seed);
-
-  Flags simulate =
-      add_command("simulate", Command::simulate, "Write a synthetic cohort with planted effects");
-  add_out(simulate, request);
-  simulate.number("--samples", request.simulation.samples, 1, 1e7, "Rows of the table");
-  simulate.number("--features", request.simulation.features, 1, 1e6, "Columns of the table");
-  simulate.text("--format", "tsv", "The table's format", [](const std::string& name) {
-    if (name != "tsv")
-      throw CLI::ValidationError("--format is " + tmap::detail::quote(name) + ", but must be tsv");
-  });
-  add_running(simulate, request, request.simulation.seed);
+  add_command("run", Command::run, "Build the network and score every variable on it");
+  add_command("network", Command::network, "Build the network alone");
+  add_command("distances", Command::distances, "Write a square matrix of distances");
+  add_command("simulate", Command::simulate, "Write a synthetic cohort with planted effects");
 
   constexpr int usage_error = 2;
   try {
     app.parse(argc, argv);
-    const tmap::StudyFiles& files = request.settings.files;
-    if (!app.get_subcommands().empty() && request.command != Command::simulate && files.table.empty() &&
-        files.distances.empty()) {
-      throw CLI::RequiredError("--table or --distances");
+    if (app.get_subcommands().empty()) {
+      std::cerr << app.help();
+      return usage_error;
     }
+    reconcile(*app.get_subcommands()[0], request);
+    return {};
   } catch (const CLI::Success& request_for_text) {
     return app.exit(request_for_text);
   } catch (const CLI::ParseError& error) {
@@ -263,9 +298,6 @@ std::optional<int> parse_flags(int argc, const char* const* argv, Request& reque
               << (commands.empty() ? "" : commands[0]->get_name() + " ") << "--help'.\n";
     return usage_error;
   }
-  if (!app.get_subcommands().empty()) return {};
-  std::cerr << app.help();
-  return usage_error;
 }
 
 }  // namespace cli

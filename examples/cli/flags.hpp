@@ -8,7 +8,7 @@
 
 namespace cli {
 
-enum class Command { run, network, simulate };
+enum class Command { run, network, distances, simulate };
 
 /// What the command line asks for.
 struct Request {
@@ -19,7 +19,15 @@ struct Request {
   bool is_quiet = false;
 };
 
+/// The names that policies go by.
+struct PolicyNames {
+  tmap::Names metrics;
+  tmap::Names filters;
+  tmap::Names covers;
+  tmap::Names clusterers;
+};
+
 /// Fills `request` in. Returns an exit status instead if it has printed help, the version, or a usage error.
-std::optional<int> parse_flags(int argc, const char* const* argv, Request& request);
+std::optional<int> parse_flags(int argc, const char* const* argv, const PolicyNames& names, Request& request);
 
 }  // namespace cli

@@ -5,6 +5,7 @@
 #include <exception>
 #include <iostream>
 #include <new>
+#include <sstream>
 
 #include <tmap/workflow/run.hpp>
 
@@ -28,18 +29,19 @@ void carry_out(const cli::Request& request, cli::ProgressBar& bar) {
   if (!request.is_quiet)
     execution.progress = [&](std::string_view stage, double done) { bar.show(stage, done); };
 
+  const tmap::RunSettings& settings = request.settings;
+  std::ostringstream closing_lines;
   if (request.command == cli::Command::simulate) {
-    tmap::save_cohort(tmap::simulate(request.simulation, execution), request.settings.out, execution);
-    bar.clear();
-    if (!request.is_quiet)
-      std::cout << "Wrote table.tsv, metadata.tsv and truth.tsv to " << request.settings.out.string()
-                << ".\n";
-    return;
+    tmap::save_cohort(tmap::simulate(request.simulation, execution), settings.out, execution);
+    closing_lines << "Wrote table.tsv, metadata.tsv and truth.tsv to " << settings.out.string() << ".\n";
+  } else if (request.command == cli::Command::distances) {
+    cli::print_closing_lines(closing_lines, tmap::save_distances(settings, execution), settings);
+  } else {
+    const tmap::Job job = request.command == cli::Command::run ? tmap::Job::enrichment : tmap::Job::network;
+    cli::print_closing_lines(closing_lines, tmap::run(job, settings, execution), settings);
   }
-  const tmap::Job job = request.command == cli::Command::run ? tmap::Job::enrichment : tmap::Job::network;
-  const tmap::RunResult result = tmap::run(job, request.settings, execution);
   bar.clear();
-  if (!request.is_quiet) cli::print_closing_lines(std::cout, result, request.settings);
+  if (!request.is_quiet) std::cout << closing_lines.str();
 }
 
 }  // namespace
@@ -52,8 +54,10 @@ int main(int argc, char** argv) {
     return status;
   };
   try {
+    const cli::PolicyNames names{names_of(tmap::metric_choices()), names_of(tmap::filter_choices()),
+                                 names_of(tmap::cover_choices()), names_of(tmap::clusterer_choices())};
     cli::Request request;
-    if (const auto status = cli::parse_flags(argc, argv, request)) return *status;
+    if (const auto status = cli::parse_flags(argc, argv, names, request)) return *status;
     for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, interrupt));
     carry_out(request, bar);
     return 0;

@@ -11,8 +11,8 @@
 #include <tmap/cover/grid_cover.hpp>
 #include <tmap/filter/filter.hpp>
 #include <tmap/filter/pcoa.hpp>
-#include <tmap/metric/bray_curtis.hpp>
-#include <tmap/metric/euclidean.hpp>
+#include <tmap/metric/abundance.hpp>
+#include <tmap/metric/minkowski.hpp>
 #include <tmap/network/nerve.hpp>
 #include <tmap/network/network.hpp>
 #include <tmap/space/table_space.hpp>
@@ -42,7 +42,7 @@ Clustering cluster_cover(const C& cover, const Lens& lens, const K& clusterer, c
   const Cells cells = apply_cover(cover, lens);
   Clustering result;
   result.clusters = apply_clusterer(clusterer, space, cells, execution);
-  record(cover, result.parameters);
+  result.parameters = parameters_of(cover);
 
   std::vector<bool> is_placed(lens.rows());
   for (const Cluster& cluster : result.clusters)
@@ -124,8 +124,7 @@ struct Mapper {
   K clusterer{};
   LensMetric metric{};
   ClusterMetric cluster_metric{};
-  /// Gives each sample that is noise in all of its cells a node of its own.
-  bool keep_noise = false;
+  NerveOptions nerve{};
 
   Network operator()(const Table& table, const Execution& execution = {}) const {
     const BrayCurtis bray_curtis;
@@ -172,13 +171,13 @@ struct Mapper {
     Lens lens = apply_filter(filter, lens_space, execution);
     const auto& prepared = prepare_clusterer(clusterer, cluster_space, execution);
     detail::Clustering found = detail::cluster_best_cover(cover, lens, prepared, cluster_space, execution);
-    if (keep_noise) found.clusters.insert(found.clusters.end(), found.lost.begin(), found.lost.end());
+    if (nerve.keep_noise) found.clusters.insert(found.clusters.end(), found.lost.begin(), found.lost.end());
 
-    detail::record(filter, parameters);
-    detail::record(prepared, parameters);
+    parameters.merge(detail::parameters_of(filter));
+    parameters.merge(detail::parameters_of(prepared));
     parameters.merge(found.parameters);
-    return nerve(std::move(found.clusters),
-                 {sample_names(lens_space), std::move(lens), std::move(parameters)}, execution);
+    return tmap::nerve(std::move(found.clusters),
+                       {sample_names(lens_space), std::move(lens), std::move(parameters)}, nerve, execution);
   }
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <Eigen/Core>
+#include <string>
+
+#include <tmap/core/types.hpp>
 
 namespace tmap::inline v0 {
 
@@ -10,12 +12,22 @@ struct Lens : Eigen::MatrixXd {
 
   /// Each axis's share of the total variance. Empty unless the filter is an ordination.
   Eigen::VectorXd explained_variance;
+  /// A name for each axis, or none.
+  Names axes;
 
   Lens() = default;
 
   template <class Derived>
   Lens(const Eigen::EigenBase<Derived>& coordinates)  // NOLINT(*-explicit-*): a filter may return any matrix
       : Eigen::MatrixXd(coordinates.derived()) {}
+
+  /// `axes`, or else "axis1", "axis2", ...
+  [[nodiscard]] Names axis_names() const {
+    if (std::ssize(axes) == cols()) return axes;
+    Names numbered;
+    for (Index axis = 1; axis <= cols(); ++axis) numbered.push_back("axis" + std::to_string(axis));
+    return numbered;
+  }
 };
 
 }  // namespace tmap::inline v0

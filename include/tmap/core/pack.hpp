@@ -57,7 +57,29 @@ class Pack {
   }
   [[gnu::always_inline]] friend Pack min(const Pack& a, const Pack& b) { return apply<Op::min>(a, b); }
   [[gnu::always_inline]] friend Pack max(const Pack& a, const Pack& b) { return apply<Op::max>(a, b); }
+  [[gnu::always_inline]] friend Pack operator&(const Pack& a, const Pack& b) { return apply<Op::both>(a, b); }
+  [[gnu::always_inline]] friend Pack operator<<(const Pack& a, const Pack& b) {
+    return apply<Op::left>(a, b);
+  }
+  [[gnu::always_inline]] friend Pack operator>>(const Pack& a, const Pack& b) {
+    return apply<Op::right>(a, b);
+  }
   [[gnu::always_inline]] Pack& operator+=(const Pack& other) { return *this = *this + other; }
+
+  /// The same bits, as another type of the same size.
+  template <class Other>
+  [[nodiscard, gnu::always_inline]] Pack<Other, Lanes, Bytes> bit_cast() const {
+    static_assert(sizeof(Other) == sizeof(T));
+    Pack<Other, Lanes, Bytes> result;
+#pragma GCC unroll 16
+    for (Index i = 0; i < registers; ++i) {
+      const Register part = parts_[i];
+      typename Pack<Other, Lanes, Bytes>::Register other;
+      std::memcpy(&other, &part, sizeof part);
+      result.parts_[i] = other;
+    }
+    return result;
+  }
 
   /// `same` in the lanes where a == b, and `different` in the others, which include those with NaN.
   [[gnu::always_inline]] friend Pack where_equal(const Pack& a, const Pack& b, const Pack& same,
@@ -81,7 +103,7 @@ class Pack {
   template <class, int, int>
   friend class Pack;
 
-  enum class Op { add, subtract, multiply, divide, min, max };
+  enum class Op { add, subtract, multiply, divide, min, max, both, left, right };
 
   /// Not a lambda for each operation: it could be left out of line, and compiled for the wrong instruction
   /// set.
@@ -98,6 +120,9 @@ class Pack {
       if constexpr (Chosen == Op::divide) result.parts_[i] = x / y;
       if constexpr (Chosen == Op::min) result.parts_[i] = x < y ? x : y;
       if constexpr (Chosen == Op::max) result.parts_[i] = x > y ? x : y;
+      if constexpr (Chosen == Op::both) result.parts_[i] = x & y;
+      if constexpr (Chosen == Op::left) result.parts_[i] = x << y;
+      if constexpr (Chosen == Op::right) result.parts_[i] = x >> y;
     }
     return result;
   }

@@ -14,11 +14,14 @@ using Parameters = std::map<std::string, std::variant<Index, double, std::string
 
 namespace detail {
 
-/// Adds what `policy.parameters()` gives, if the policy has it.
+/// What `policy.parameters()` gives, if the policy has it.
 template <class Policy>
-void record(const Policy& policy, Parameters& parameters) {
-  if constexpr (requires { Parameters(policy.parameters()); })
-    parameters.merge(Parameters(policy.parameters()));
+Parameters parameters_of(const Policy& policy) {
+  if constexpr (requires { Parameters(policy.parameters()); }) {
+    return policy.parameters();
+  } else {
+    return {};
+  }
 }
 
 }  // namespace detail

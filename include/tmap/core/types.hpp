@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
 #include <limits>
 #include <numeric>
 #include <span>
@@ -17,8 +19,15 @@ namespace tmap::inline v0 {
 /// A position or a count. It is 64 bits wide, so products of two sample counts are safe.
 using Index = Eigen::Index;
 
-/// Samples, by their position in a table or a space.
-using Ids = std::span<const Index>;
+/// Samples, by their position in a table or a space: a view of a vector, or of a list such as `{0, 1, 2}`
+/// for the length of a call.
+struct Ids : std::span<const Index> {
+  using std::span<const Index>::span;
+
+  Ids() = default;
+  Ids(std::span<const Index> ids) : span(ids) {}  // NOLINT(*-explicit-*)
+  Ids(std::initializer_list<Index> ids) : span(ids.begin(), ids.size()) {}
+};
 
 /// Lists of positions: the samples of each cell, the neighbours of each node.
 using IndexLists = std::vector<std::vector<Index>>;
@@ -47,6 +56,13 @@ inline std::vector<Index> first_indices(Index count) {
   std::vector<Index> indices(count);
   std::iota(indices.begin(), indices.end(), Index{0});
   return indices;
+}
+
+/// Rising, without repeats.
+inline std::vector<Index> distinct(std::vector<Index> items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+  return items;
 }
 
 /// How many blocks of `size` hold `count` things.

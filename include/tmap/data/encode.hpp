@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -30,13 +31,14 @@ struct EncodeOptions {
 
 namespace detail {
 
-/// Whether a column's name says that its values are labels: "study_id", "PlateID", "subject".
+/// Whether a column's name says that its values are labels: "study_id", "PlateID", "subject", "orig_name".
 inline bool names_labels(std::string_view name) {
   const std::string folded = fold(name);
   if (is_one_of(folded, {"id", "subject", "participant", "patient", "individual", "donor", "sampleid",
                          "subjectid", "hostsubjectid", "participantid", "patientid"})) {
     return true;
   }
+  if (folded.ends_with("taxid") || folded.ends_with("taxonid") || folded.ends_with("name")) return true;
   if (name.size() < 3 || fold(name.substr(name.size() - 2)) != "id") return false;
   const char before = name[name.size() - 3];
   return fold(std::string(1, before)).empty() ||
@@ -48,23 +50,28 @@ inline bool names_barcode_or_primer(std::string_view name) {
                    {"barcodesequence", "barcode", "linkerprimersequence", "reverseprimer", "primer"});
 }
 
-inline std::optional<double> truth_value(std::string_view cell) {
+/// The words for false and for true that one column may use.
+inline constexpr std::array<std::array<std::string_view, 4>, 2> truth_words{
+    {{"false", "f", "true", "t"}, {"no", "n", "yes", "y"}}};
+
+inline std::optional<double> truth_value(std::string_view cell,
+                                         const std::array<std::string_view, 4>& words) {
   const std::string word = fold(cell);
   if (word.size() != cell.size()) return {};
-  if (is_one_of(word, {"true", "t", "yes", "y", "1"})) return 1;
-  if (is_one_of(word, {"false", "f", "no", "n", "0"})) return 0;
+  if (is_one_of(word, {words[0], words[1], "0"})) return 0;
+  if (is_one_of(word, {words[2], words[3], "1"})) return 1;
   return {};
 }
 
-/// What is left of a level without its case and a final full stop. In a genotype such as "Aa" or "AaBB", case
-/// counts.
+/// What is left of a level without its case and a final full stop. In a code of one or two letters, or a
+/// genotype such as "AaBB", case counts.
 inline std::string level_key(std::string_view text) {
   if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
   std::string key(text);
   for (char& letter : key) letter = lower_case(letter);
   bool is_genotype = key.size() % 2 == 0;
   for (std::size_t i = 0; is_genotype && i < key.size(); i += 2) is_genotype = key[i] == key[i + 1];
-  return is_genotype ? std::string(text) : key;
+  return is_genotype || (key.size() <= 2 && key != "f" && key != "m") ? std::string(text) : key;
 }
 
 /// Turns one column into variables, or into the reason why not.
@@ -76,8 +83,9 @@ class ColumnEncoder {
     std::unordered_map<std::string_view, std::vector<Index>> holders;
     for (Index sample = 0; sample < length_; ++sample)
       if (rows[sample] != absent) holders[column.cells.at(rows[sample])].push_back(sample);
+    const bool has_signs = holders.contains("+") || holders.contains("++");  // Then "-" is a negative result.
     for (auto& [text, samples] : holders)
-      if (!is_missing(text)) levels_.emplace(text, std::move(samples));
+      if (!is_missing(text) || (has_signs && text == "-")) levels_.emplace(text, std::move(samples));
     for (const auto& [text, samples] : levels_) observed_ += std::ssize(samples);
   }
 
@@ -93,6 +101,7 @@ class ColumnEncoder {
 
   /// With this many different values, a column is no longer a short list of answers.
   static constexpr Index many_levels = 10;
+  static constexpr Index many_numbers = 7;
 
   /// The column under one reading of its cells.
   struct Reading {
@@ -119,7 +128,12 @@ class ColumnEncoder {
     if (static_cast<double>(observed_) / static_cast<double>(length_) < options_.min_completeness) {
       return message("observed in only ", observed_, " of ", length_, " samples");
     }
-    if (levels_.size() == 1) return "constant";
+    if (levels_.size() == 1) {
+      return message("constant: ", quote(levels_.begin()->first),
+                     observed_ < length_
+                         ? message(" in ", counted(observed_, "sample"), ", and missing in the rest")
+                         : "");
+    }
 
     if (!column_->is_categorical && !names_labels(column_->name)) {
       NumberReader numbers(column_->decimal_mark);
@@ -128,13 +142,14 @@ class ColumnEncoder {
         if (const auto doubt = numbers.doubt()) return doubt->reason;
         return add_measure(reading.values, variables);
       }
-      if (reading.understood >= many_levels && 2 * reading.understood > std::ssize(levels_)) {
+      if (reading.understood >= many_numbers && 2 * reading.understood > std::ssize(levels_)) {
         return message("numbers mixed with text such as ", quote(reading.first_failure),
                        "; make each such cell a number or empty");
       }
     }
-    if (const Reading reading = read_as(truth_value); reading.first_failure.empty()) {
-      return add_measure(reading.values, variables);
+    for (const auto& words : truth_words) {
+      const Reading reading = read_as([&](std::string_view text) { return truth_value(text, words); });
+      if (reading.first_failure.empty()) return add_measure(reading.values, variables);
     }
     return add_levels(variables);
   }
@@ -167,7 +182,7 @@ class ColumnEncoder {
     std::vector<Omission> notes;
     const Levels levels = join_spellings(notes);
     const Index level_count = std::ssize(levels);
-    if (level_count == 1) return "constant";
+    if (level_count == 1) return "constant: every value is a spelling of " + quote(levels.begin()->first);
     const auto is_common = [&](const auto& level) {
       return std::ssize(level.second) >= options_.min_level_size;
     };
@@ -195,8 +210,9 @@ class ColumnEncoder {
   }
 
   void add(std::string name, const Eigen::VectorXd& values, Variables& variables) const {
-    const double filler = options_.fill_with_median ? Percentile{50}.of(observed(values)) : missing;
-    variables.add(std::move(name), values.array().isNaN().select(filler, values));
+    variables.add(std::move(name), values);
+    if (options_.fill_with_median)
+      variables.fill_gaps(variables.size() - 1, Percentile{50}.of(observed(values)));
   }
 
   const Metadata::Column* column_;

@@ -8,6 +8,7 @@
 
 #include <tmap/core/error.hpp>
 #include <tmap/core/names.hpp>
+#include <tmap/data/number.hpp>
 
 namespace tmap::inline v0 {
 
@@ -69,6 +70,8 @@ inline Metadata merge(Metadata first, const Metadata& second) {
       std::string& cell = column->cells[rows[i]];
       if (is_missing(cell)) cell = added.cells.at(i);
       if (cell == added.cells.at(i) || is_missing(added.cells[i])) continue;
+      detail::NumberReader numbers;
+      if (const auto number = numbers.read(cell); number && number == numbers.read(added.cells[i])) continue;
       throw InvalidArgument(detail::message(
           "column ", detail::quote(added.name), " of sample ", detail::quote(second.samples[i]), " is both ",
           detail::quote(cell), " and ", detail::quote(added.cells[i]), "; rename one of the two columns"));

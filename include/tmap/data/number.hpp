@@ -25,6 +25,7 @@ class NumberReader {
     // Most cells are counts, which are several times quicker to read as integers.
     if (const auto count = parse<std::uint32_t>(text)) {
       largest_count_ = std::max(largest_count_, *count);
+      hundreds_ += *count >= 100 ? 1 : 0;
       return *count;
     }
     if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
@@ -56,7 +57,7 @@ class NumberReader {
                            " use different marks; save numbers with one decimal mark and no "
                            "thousands separator")};
     }
-    const bool has_hundreds_only = largest_count_ >= 100 && largest_count_ < 1000;
+    const bool has_hundreds_only = hundreds_ >= 3 && largest_count_ >= 500 && largest_count_ < 1000;
     const Sighting& suspect = unexpected_.text.empty() && has_hundreds_only ? expected_ : unexpected_;
     if (suspect.text.empty() || has_sure_decimal_) return {};
     return Doubt{suspect.place,
@@ -92,6 +93,7 @@ class NumberReader {
   Sighting unexpected_;
   bool has_sure_decimal_ = false;
   std::uint32_t largest_count_ = 0;
+  Index hundreds_ = 0;
   std::string respelled_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <string>
@@ -76,6 +77,17 @@ class VariablesOf {
     push(std::move(column));
   }
 
+  void add(std::string name, const std::vector<double>& values, Source source = Source::metadata) {
+    add(std::move(name), Eigen::VectorXd::Map(values.data(), std::ssize(values)), source);
+  }
+
+  /// Puts `value` in place of the missing ones, which still do not count as observed.
+  void fill_gaps(Index variable, double value) {
+    detail::require(std::isfinite(value), "the value to fill gaps with", value, "finite");
+    std::ranges::replace_if(
+        columns_.at(variable).values, [](double held) { return std::isnan(held); }, value);
+  }
+
   /// Adds the variables of `other`. One whose name is taken gets its source added: "age (table)".
   void append(VariablesOf other) {
     const bool both_named = !samples_.empty() && !other.samples_.empty();
@@ -100,6 +112,7 @@ class VariablesOf {
 
   [[nodiscard]] const std::string& name(Index variable) const { return columns_.at(variable).name; }
   [[nodiscard]] Source source(Index variable) const { return columns_.at(variable).source; }
+  [[nodiscard]] Index observed_count(Index variable) const { return length_ - columns_.at(variable).gaps; }
   [[nodiscard]] bool contains(const std::string& name) const { return places_.contains(name); }
 
   [[nodiscard]] Index index_of(const std::string& name) const {
@@ -123,8 +136,10 @@ class VariablesOf {
     Source source = Source::metadata;
     std::vector<int> rows;
     std::vector<double> values;
+    Index gaps = 0;
 
     void set(Index row, double value) {
+      gaps += std::isnan(value) ? 1 : 0;
       if (value == 0) return;
       rows.push_back(static_cast<int>(row));
       values.push_back(value);

@@ -61,10 +61,11 @@ Summary summarize(Index node_count, MembersOf members_of, const VariablesOf<Unit
     for (Index sample = 0; sample < values.size(); ++sample) {
       row.enriched_samples += is_enriched[sample];
       if (std::isnan(values[sample])) continue;
-      ++row.observed_samples;
+
       everywhere += values[sample];
       if (is_enriched[sample] != 0) inside += values[sample];
     }
+    row.observed_samples = variables.observed_count(variable);
     row.abundance_ratio = everywhere != 0 ? inside / everywhere : missing;
     row.score_ratio = row.total_score > 0 ? row.enriched_score / row.total_score : 0;
     summary.push_back(std::move(row));

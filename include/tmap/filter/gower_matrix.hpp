@@ -8,6 +8,7 @@
 #include <tmap/core/pack.hpp>
 #include <tmap/core/parallel.hpp>
 #include <tmap/core/simd.hpp>
+#include <tmap/filter/ordination.hpp>
 #include <tmap/space/space.hpp>
 #include <tmap/space/tiling.hpp>
 
@@ -107,11 +108,6 @@ class GowerMatrix {
       }
     }
   };
-
-  static Eigen::MatrixXd centred(Eigen::MatrixXd vectors) {
-    for (Index j = 0; j < vectors.cols(); ++j) vectors.col(j).array() -= vectors.col(j).mean();
-    return vectors;
-  }
 
   /// Squared distances. Those on the diagonal's tiles are halved, since each tile is also used mirrored.
   Eigen::Map<RowMatrix> compute(Index strip, Index column, double* memory) const {

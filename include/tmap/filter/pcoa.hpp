@@ -1,61 +1,48 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <vector>
 
 #include <tmap/core/lens.hpp>
 #include <tmap/core/parameters.hpp>
 #include <tmap/filter/gower_matrix.hpp>
-#include <tmap/filter/leading_eigenpairs.hpp>
+#include <tmap/filter/ordination.hpp>
 #include <tmap/space/space.hpp>
 
 namespace tmap::inline v0 {
 
-struct PrincipalCoordinates {
-  /// Each eigenvector times the root of its eigenvalue, turned so that its largest entry is positive.
-  /// An axis without a positive eigenvalue is all zeros.
-  Lens lens;
-  /// The algebraically largest, falling. Distances that are not Euclidean have negative ones.
-  Eigen::VectorXd eigenvalues;
-  /// The sum of all eigenvalues, computed or not.
-  double trace = 0;
-};
-
 /// The first `components` principal coordinates of `space`. Time goes with the square of the samples.
-inline PrincipalCoordinates principal_coordinates(const AnySpace& space, Index components,
-                                                  const Execution& execution = {}) {
-  detail::require(components >= 1, "components", components, "at least 1");
-  detail::require(space.size() >= 1, "the number of samples", space.size(), "at least 1");
+inline Ordination principal_coordinates(const AnySpace& space, Index components,
+                                        const Execution& execution = {}) {
+  detail::require_ordinable(space.size(), components);
   const detail::GowerMatrix gower(space, execution);
-  execution.report("PCoA", 0);
-  const detail::Eigenpairs pairs = detail::leading_eigenpairs(
-      [&](const Eigen::MatrixXd& vectors) { return gower.times(vectors, execution); }, space.size(),
-      std::min(components, space.size()), execution, "PCoA");
-
-  Lens lens = Eigen::MatrixXd::Zero(space.size(), components);
-  lens.explained_variance.setZero(components);
-  const double rounding = 1e-10 * pairs.values[0];
-  for (Index axis = 0; axis < pairs.values.size() && pairs.values[axis] > rounding; ++axis) {
-    Index extreme = 0;
-    pairs.vectors.col(axis).cwiseAbs().maxCoeff(&extreme);
-    lens.col(axis) =
-        pairs.vectors.col(axis) * std::copysign(std::sqrt(pairs.values[axis]), pairs.vectors(extreme, axis));
-    lens.explained_variance[axis] = pairs.values[axis] / gower.trace();
-  }
-  return {lens, pairs.values, gower.trace()};
+  const auto inner_products = [&](const Eigen::MatrixXd& vectors) { return gower.times(vectors, execution); };
+  return detail::ordinate(inner_products, gower.trace(), space.size(), components, execution, "PCoA");
 }
 
 /// The paper's filter: principal coordinates analysis.
 struct Pcoa {
   /// Each further axis multiplies the number of cells that a sample lies in.
   Index components = 2;
+  /// Takes these axes, counted from 0, in place of the first `components`.
+  std::vector<Index> axes{};
 
   template <Space S>
   Lens operator()(const S& space, const Execution& execution = {}) const {
-    return principal_coordinates(AnySpace::view(space), components, execution).lens;
+    if (axes.empty()) return principal_coordinates(AnySpace::view(space), components, execution).lens;
+    const auto [lowest, highest] = std::ranges::minmax(axes);
+    detail::require(lowest >= 0, "an axis", lowest, "0 or more");
+    const Lens all = principal_coordinates(AnySpace::view(space), highest + 1, execution).lens;
+    Lens chosen(all.rows(), std::ssize(axes));
+    chosen.explained_variance = all.explained_variance(axes);
+    chosen.axes = detail::pick(all.axes, axes);
+    for (Index axis = 0; axis < chosen.cols(); ++axis) chosen.col(axis) = all.col(axes[axis]);
+    return chosen;
   }
 
-  [[nodiscard]] Parameters parameters() const { return {{"filter", "pcoa"}, {"components", components}}; }
+  [[nodiscard]] Parameters parameters() const {
+    return {{"filter", "pcoa"}, {"components", axes.empty() ? components : std::ssize(axes)}};
+  }
 };
 
 }  // namespace tmap::inline v0

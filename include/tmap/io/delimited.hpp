@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include <tmap/data/distance_matrix.hpp>
@@ -19,27 +20,63 @@ namespace tmap::inline v0 {
 enum class SamplesIn { rows, columns };
 
 struct TableOptions {
-  /// Left out, it follows from the format, else from `known_samples`, else samples are in rows.
+  /// Left out, it follows from `known_samples` and the header; failing those, samples are in rows.
   std::optional<SamplesIn> samples_in{};
   /// Ids that are known to be samples, such as those of the metadata.
   Names known_samples{};
 };
 
-/// Needs memory for the text and for the cells that are not zero.
+struct Orientation {
+  SamplesIn samples_in = SamplesIn::rows;
+  /// Nothing said which way round the table lies.
+  bool is_assumed = false;
+};
+
+struct OrientedTable {
+  Table table;
+  Orientation orientation;
+};
+
+namespace detail {
+
+inline Orientation find_orientation(const NumberSheet& sheet, const Names& known_samples,
+                                    const std::string& file_name) {
+  const auto known = [&](const Names& names) {
+    return std::ssize(names) - std::ranges::count(find_each(names, known_samples), absent);
+  };
+  const Index in_rows = known(sheet.table.samples());
+  const Index in_columns = known(sheet.table.features());
+  // A table that was turned round may keep its corner cell, so ids on one side alone overrule it.
+  if ((in_rows == 0) != (in_columns == 0)) return {in_rows > 0 ? SamplesIn::rows : SamplesIn::columns};
+  if (sheet.says_features_in_rows) return {SamplesIn::columns};
+  if (sheet.says_samples_in_rows) return {SamplesIn::rows};
+  if (in_rows == 0) return {SamplesIn::rows, true};
+  // Ids such as 1, 2, 3 are on both sides. A side is taken only if it holds nearly all samples and the other
+  // does not.
+  const auto holds_most = [&](Index count) { return 10 * count >= 9 * std::ssize(known_samples); };
+  if (holds_most(in_rows) != holds_most(in_columns))
+    return {holds_most(in_rows) ? SamplesIn::rows : SamplesIn::columns};
+  if (sheet.table.samples() == sheet.table.features()) return {SamplesIn::rows, true};
+  throw FileError(
+      file_name +
+      ": both the rows and the columns are named like samples; say which they are with --samples-in");
+}
+
+}  // namespace detail
+
+/// The table, and how it was found to lie. Needs memory for the text and for the cells that are not zero.
+inline OrientedTable read_oriented_table(const TextFile& file, const TableOptions& options = {},
+                                         const Execution& execution = {}) {
+  const detail::NumberSheet sheet = detail::read_number_sheet(file, execution);
+  const Orientation orientation = options.samples_in
+                                      ? Orientation{*options.samples_in}
+                                      : detail::find_orientation(sheet, options.known_samples, file.name);
+  return {orientation.samples_in == SamplesIn::columns ? transpose(sheet.table) : sheet.table, orientation};
+}
+
 inline Table read_table(const TextFile& file, const TableOptions& options = {},
                         const Execution& execution = {}) {
-  const auto [table, says_features_in_rows] = detail::read_number_sheet(file, execution);
-  const auto known_share = [&](const Names& names) {
-    const Index unknown = std::ranges::count(detail::find_each(names, options.known_samples), detail::absent);
-    return 1 - static_cast<double>(unknown) / static_cast<double>(names.size());
-  };
-  const double in_rows = known_share(table.samples());
-  const double in_columns = known_share(table.features());
-  // A table that was turned round may keep its format's corner cell, so ids on the other side alone overrule
-  // it.
-  const bool seems_turned = says_features_in_rows ? in_columns > 0 || in_rows == 0 : in_columns > in_rows;
-  const bool is_turned = options.samples_in ? options.samples_in == SamplesIn::columns : seems_turned;
-  return is_turned ? transpose(table) : table;
+  return read_oriented_table(file, options, execution).table;
 }
 
 inline Table read_table(const std::filesystem::path& path, const TableOptions& options = {},
@@ -75,6 +112,28 @@ inline Metadata read_metadata(const TextFile& file) {
 }
 
 inline Metadata read_metadata(const std::filesystem::path& path) { return read_metadata(load_file(path)); }
+
+/// The lineage of each of `features`, from a file with a row per feature and a column called "taxonomy" or
+/// "Taxon": QIIME's and mothur's taxonomy files, or a classic table itself. Empty if it has no such column.
+inline std::optional<Names> read_lineages(const TextFile& file, const Names& features) {
+  detail::Sheet sheet(file);
+  const Index column =
+      std::ranges::find_if(sheet.columns(), detail::names_lineages) - sheet.columns().begin();
+  if (column == std::ssize(sheet.columns())) return {};
+  Names ids;
+  Names lineages;
+  while (sheet.next_row()) {
+    ids.emplace_back(sheet.id());
+    lineages.emplace_back(column < std::ssize(sheet.cells()) ? sheet.cells()[column] : std::string_view());
+  }
+  const std::vector<Index> rows = detail::find_each(features, ids);
+  if (const auto lacking = std::ranges::find(rows, detail::absent); lacking != rows.end()) {
+    throw FileError(detail::message(file.name, ": there is no lineage for feature ",
+                                    detail::quote(features[lacking - rows.begin()]),
+                                    "; use the taxonomy that was made for this table"));
+  }
+  return detail::pick(lineages, rows);
+}
 
 /// A square matrix with ids along both sides, which need not be in the same order.
 inline DistanceMatrix read_distances(const TextFile& file, const Execution& execution = {}) {

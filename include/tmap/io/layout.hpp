@@ -14,11 +14,20 @@
 namespace tmap::inline v0::detail {
 
 inline bool names_feature_ids(std::string_view cell) {
-  return is_one_of(fold(cell), {"otuid", "featureid", "asvid", "zotuid"});
+  return is_one_of(fold(cell), {"otu", "otuid", "zotu", "zotuid", "asv", "asvid", "feature", "featureid",
+                                "taxon", "taxa"});
+}
+
+inline bool names_sample_ids(std::string_view cell) {
+  return is_one_of(fold(cell), {"sample", "sampleid", "samplename"});
 }
 
 inline bool names_ids(std::string_view cell) {
-  return names_feature_ids(cell) || is_one_of(fold(cell), {"id", "sampleid", "samplename"});
+  return names_feature_ids(cell) || names_sample_ids(cell) || fold(cell) == "id";
+}
+
+inline bool names_lineages(std::string_view cell) {
+  return is_one_of(fold(cell), {"taxonomy", "taxon", "consensuslineage"});
 }
 
 /// The first records that are not plain comments.
@@ -75,18 +84,47 @@ struct Layout {
 inline bool is_header(std::span<const Record> records, Index margin) {
   const Record& record = records[0];
   const Index filled = record.filled() - margin;
-  if (filled > 1 && names_ids(record.cells[margin])) return true;
   const auto below = records.subspan(1);
   if (record.starts_with_hash()) {
-    if (below.empty() || below[0].starts_with_hash() || below[0].filled() != record.filled()) return false;
+    if (filled < 2 || below.empty() || below[0].starts_with_hash()) return false;
+    if (record.filled() != below[0].filled() && record.filled() != below[0].width()) return false;
     const auto is_number = [](std::string_view cell) { return NumberReader().read(cell).has_value(); };
     return !record.cells[0].starts_with("# ") || std::ranges::any_of(below[0].cells, is_number);
   }
   const Index usual = common_width(below, &Record::filled).width - margin;
   if (filled > 1) return 2 * filled >= usual;
   // One word above rows of two is R's header for a single column, unless a true header follows.
-  return usual == 2 && record.width() == 1 && below[0].filled() == 2 && !below[0].cells[0].empty() &&
-         !names_ids(below[0].cells[0]) && fold(below[0].cells[0]) != "sample";
+  return usual == 2 && record.width() == 1 && below[0].filled() == 2 && !below[0].cells[0].empty();
+}
+
+/// The header and the records below it. An early row that starts like "sample id" is it, whatever is above.
+inline std::span<const Record> from_header(std::span<const Record> records, Index margin) {
+  constexpr std::size_t most_rows_above = 5;
+  const auto early = records.first(std::min(records.size(), most_rows_above + 1));
+  const auto named = std::ranges::find_if(early, [&](const Record& record) {
+    return record.filled() - margin > 1 && names_ids(record.cells[margin]);
+  });
+  if (named != early.end()) return records.subspan(named - early.begin());
+  while (!records.empty() && !is_header(records, margin)) records = records.subspan(1);
+  return records;
+}
+
+/// Whether every row has one cell more than the header, and that is not just a separator at its end.
+inline bool lacks_corner(std::string_view text, char separator, const Record& header, Index margin) {
+  if (header.cells[margin].empty() || header.starts_with_hash()) return false;
+  Tokenizer tokenizer(text, separator);
+  bool uses_last = false;
+  bool repeats_ids = true;
+  Index rows = 0;
+  // A late row may be the first to use the last column, so it is looked for to the end.
+  for (Record row; (!uses_last || rows < 30) && tokenizer.next(row);) {
+    if (row.line <= header.line || row.starts_with_hash()) continue;
+    if (row.width() <= header.width()) return false;
+    uses_last = uses_last || row.filled() == header.width() + 1;
+    repeats_ids = repeats_ids && row.cells[margin] == row.cells[margin + 1];
+    ++rows;
+  }
+  return uses_last && (repeats_ids || !names_ids(header.cells[margin]));
 }
 
 inline Layout find_layout(std::string_view text, char separator) {
@@ -100,22 +138,11 @@ inline Layout find_layout(std::string_view text, char separator) {
   if (common_width(records, &Record::filled).records < 1) return layout;
   while (std::ranges::all_of(records, is_margin)) ++layout.margin;
 
-  std::span<const Record> rest = records;
-  while (!rest.empty() && !is_header(rest, layout.margin)) rest = rest.subspan(1);
+  const std::span<const Record> rest = from_header(records, layout.margin);
   if (rest.empty()) return layout;
-  const Record& header = rest[0];
-  layout.header_line = header.line;
-
-  const auto is_wider = [&](const Record& row) {
-    return row.starts_with_hash() || row.width() > header.width();
-  };
-  const auto fills_one_more = [&](const Record& row) {
-    return !row.starts_with_hash() && row.filled() == header.width() + 1;
-  };
-  const std::string_view first = header.cells[layout.margin];
-  layout.lacks_corner = !first.empty() && !header.starts_with_hash() && !names_ids(first) &&
-                        std::ranges::all_of(rest.subspan(1), is_wider) &&
-                        std::ranges::any_of(rest, fills_one_more);
+  layout.header_line = rest[0].line;
+  layout.lacks_corner =
+      rest[0].width() > layout.margin && lacks_corner(text, separator, rest[0], layout.margin);
   return layout;
 }
 

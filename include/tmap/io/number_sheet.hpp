@@ -17,6 +17,7 @@ struct NumberSheet {
   Table table;
   /// The file is in a format, such as QIIME's classic table, that has a row for each feature.
   bool says_features_in_rows = false;
+  bool says_samples_in_rows = false;
 };
 
 class NumberSheetReader {
@@ -24,7 +25,10 @@ class NumberSheetReader {
   explicit NumberSheetReader(const TextFile& file) : sheet_(file), numbers_(sheet_.decimal_mark()) {
     for (const std::string& name : sheet_.columns()) {
       refuse_total(name, "column");
-      const bool is_lineage = is_one_of(fold(name), {"taxonomy", "consensuslineage"});
+      if (names_ids(name) && !names_lineages(name))
+        sheet_.fail("the column ", quote(name),
+                    " would be counted as data; remove it, or the columns before it");
+      const bool is_lineage = names_lineages(name);
       has_lineages_ = has_lineages_ || is_lineage;
       targets_.push_back(name.empty() || is_lineage ? absent : std::ssize(columns_));
       if (targets_.back() == absent) continue;
@@ -44,12 +48,14 @@ class NumberSheetReader {
     }
     if (const auto doubt = numbers_.doubt()) sheet_.fail_at(doubt->place, doubt->reason);
     return {Table(std::move(values_), std::move(rows), std::move(columns_)),
-            has_lineages_ || names_feature_ids(sheet_.corner())};
+            has_lineages_ || names_feature_ids(sheet_.corner()), names_sample_ids(sheet_.corner())};
   }
 
  private:
   void refuse_total(std::string_view name, std::string_view kind) const {
-    if (is_one_of(fold(name), {"total", "totals", "sum", "grandtotal", "subtotal"})) {
+    if (is_one_of(fold(name),
+                  {"total", "totals", "sum", "grandtotal", "subtotal", "totalreads", "totalcount",
+                   "totalcounts", "totalabundance", "readcount", "librarysize", "rowsums", "colsums"})) {
       sheet_.fail("the ", kind, ' ', quote(name),
                   " would be counted as data; remove it, or rename it if it is no sum");
     }

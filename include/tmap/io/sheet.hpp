@@ -1,13 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
-
-#include <boost/locale/utf.hpp>
 
 #include <tmap/core/error.hpp>
 #include <tmap/io/layout.hpp>
@@ -29,6 +26,10 @@ class Sheet {
     if (text_.find_first_not_of(" \t\r\n") == std::string_view::npos)
       throw FileError(name_ + ": the file is empty");
     layout_ = find_layout(text_, separator_);
+    if (text_.starts_with('{') && text_.find("\"format\"") != std::string_view::npos) {
+      throw FileError(name_ +
+                      ": this looks like a BIOM file; export it as text with 'biom convert --to-tsv'");
+    }
     if (layout_.header_line == 0) {
       throw FileError(name_ +
                       ": no header was found; the file needs a row of column names, then a row for each id, "
@@ -98,8 +99,7 @@ class Sheet {
   template <class... Parts>
   [[noreturn]] void fail_at(Index line, const Parts&... parts) const {
     // Ids in the wrong column cause all sorts of complaints, so each mentions it.
-    const auto ids = std::ranges::find_if(
-        columns_, [](const std::string& name) { return names_ids(name) || fold(name) == "sample"; });
+    const auto ids = std::ranges::find_if(columns_, names_sample_ids);
     const bool may_be_misplaced = ids != columns_.end() && !names_ids(corner_);
     throw FileError(message(name_, ", line ", line, ": ", parts...,
                             may_be_misplaced
@@ -114,32 +114,16 @@ class Sheet {
   }
 
  private:
-  static std::string_view checked_text(const TextFile& file) {
-    using Utf8 = boost::locale::utf::utf_traits<char>;
-    std::string_view text = file.text;
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    for (std::string_view rest = text; !rest.empty();) {
-      const auto* at = std::to_address(
-          std::ranges::find_if(rest, [](char byte) { return static_cast<signed char>(byte) <= 0; }));
-      const char* end = std::to_address(text.end());
-      const std::string_view before = text.substr(0, text.size() - (end - at));
-      if (at != end && (*at == '\0' || !boost::locale::utf::is_valid_codepoint(Utf8::decode(at, end)))) {
-        throw FileError(message(file.name, ", line ", Tokenizer::count_line_ends(before) + 1,
-                                ": this is not UTF-8 text; save or export the file as CSV or TSV in UTF-8"));
-      }
-      rest = {at, end};
-    }
-    return text;
-  }
-
   [[nodiscard]] Index full_width() const { return layout_.margin + 1 + std::ssize(columns_); }
 
-  /// A row that starts with # is a comment, unless it is as wide as the others and the # is part of a word.
+  /// A row that starts with # is a comment, unless it is as wide as the others, and the # is part of a word
+  /// or the row ends in a number.
   [[nodiscard]] bool is_comment() const {
     if (!record_.starts_with_hash()) return false;
     if (record_.cells[0].starts_with("#q2:")) return false;
-    return record_.cells[0].starts_with("# ") || record_.filled() == 1 || record_.width() < full_width() ||
-           record_.filled() > full_width();
+    const bool has_numbers = record_.width() == full_width() && NumberReader().read(record_.cells.back());
+    return (record_.cells[0].starts_with("# ") && !has_numbers) || record_.filled() == 1 ||
+           record_.width() < full_width() || record_.filled() > full_width();
   }
 
   void check_quotes() const {

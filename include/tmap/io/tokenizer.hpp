@@ -8,6 +8,7 @@
 
 #include <tmap/core/types.hpp>
 #include <tmap/io/formula_guard.hpp>
+#include <tmap/io/text_file.hpp>
 
 namespace tmap::inline v0::detail {
 
@@ -59,13 +60,6 @@ class Tokenizer {
   /// The share of the text that is behind.
   [[nodiscard]] double done() const {
     return static_cast<double>(at_) / static_cast<double>(text_.size() + 1);
-  }
-
-  static Index count_line_ends(std::string_view text) {
-    Index count = 0;
-    for (std::size_t i = 0; i < text.size(); ++i)
-      count += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r')) ? 1 : 0;
-    return count;
   }
 
  private:
@@ -126,8 +120,8 @@ class Tokenizer {
   std::string_view quoted(std::string_view inside, Record& record) {
     const Index line_ends = count_line_ends(inside);
     line_ += line_ends;
-    if (line_ends > 0 && separator_ == '\t' && widest_ > 1 &&
-        std::ranges::count(inside, '\t') >= widest_ - 1 && !tidy(inside).empty()) {
+    if (line_ends > 0 && widest_ > 1 && std::ranges::count(inside, separator_) >= (widest_ - 1) * line_ends &&
+        !tidy(inside).empty()) {
       record.has_stray_quote = true;
     }
     if (inside.find('"') == std::string_view::npos) return tidy(inside);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <ostream>
 #include <span>
+#include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <boost/range/iterator_range_core.hpp>
@@ -13,16 +16,15 @@
 #include <tmap/enrich/summary.hpp>
 #include <tmap/io/tsv_writer.hpp>
 #include <tmap/network/network.hpp>
+#include <tmap/space/space.hpp>
 
 /// Writers of tab-separated UTF-8 tables with one header row.
 namespace tmap::inline v0 {
 
 namespace detail {
 
-/// "PC1", "PC2", ... for an ordination; otherwise "axis1", "axis2", ...
 inline void add_axis_names(TsvWriter& tsv, const Lens& lens) {
-  for (Index axis = 1; axis <= lens.cols(); ++axis)
-    tsv.add(message(lens.explained_variance.size() > 0 ? "PC" : "axis", axis));
+  for (const std::string& name : lens.axis_names()) tsv.add(name);
 }
 
 }  // namespace detail
@@ -40,6 +42,35 @@ inline void write_table(std::ostream& out, const Table& table) {
     tsv.add(table.samples()[sample]);
     for (const double value : values) tsv.add(value);
     tsv.row();
+  }
+}
+
+/// A square matrix with ids along both sides and an empty corner, as scikit-bio and QIIME read it. Rows are
+/// measured a strip at a time, so memory is proportional to the samples.
+inline void write_distances(std::ostream& out, const AnySpace& space, const Execution& execution = {}) {
+  const Names names = space.samples();
+  detail::TsvWriter header(out);
+  header.add("");
+  for (const std::string& name : names) header.add(name);
+  header.row();
+
+  constexpr Index strip = 32;
+  const std::vector<Index> all = detail::first_indices(space.size());
+  std::vector<std::ostringstream> texts(4 * Index{thread_count(execution)});
+  for (Index done = 0; done < space.size() && out; done += strip * std::ssize(texts)) {
+    execution.report("distances", static_cast<double>(done) / static_cast<double>(space.size()));
+    parallel_for(execution, "", std::ssize(texts), [&](Index task) {
+      const Index first = std::min(space.size(), done + task * strip);
+      const RowMatrix rows =
+          distances(space, Ids(all).subspan(first, std::min(strip, space.size() - first)), all);
+      detail::TsvWriter tsv(texts[task]);
+      for (Index r = 0; r < rows.rows(); ++r) {
+        tsv.add(names[first + r]);
+        for (const double value : rows.row(r)) tsv.add(value);
+        tsv.row();
+      }
+    });
+    for (std::ostringstream& text : texts) out << std::exchange(text, {}).str();
   }
 }
 

@@ -4,8 +4,8 @@
 
 #include <Eigen/Core>
 
-#include <tmap/core/pack.hpp>
 #include <tmap/core/types.hpp>
+#include <tmap/data/table.hpp>
 
 namespace tmap::inline v0 {
 
@@ -14,50 +14,43 @@ using Row = Eigen::Map<const Eigen::ArrayXd>;
 
 /// `metric(a, b)` gives the distance between two samples: finite, and 0 or more. It is called from several
 /// threads at once, always with the earlier sample first, and never with a sample and itself.
-///
-/// Optional: `metric.check(table)` throws if the metric cannot measure that table; a static `name` is
-/// recorded with the network.
 template <class M>
-concept Metric = requires(const M& metric, Row a, Row b) {
+concept RowMetric = requires(const M& metric, Row a, Row b) {
   { metric(a, b) } -> std::convertible_to<double>;
 };
 
-/// The fast path, for a metric that is a sum over features. It gets vector instructions and skips zeros.
-///
-/// The distance is `finish(sum of difference(a, b), sum of overlap(a, a) + overlap(b, b))`, where
-///   - difference(a, b) = overlap(a, a) + overlap(b, b) - 2 overlap(a, b),
-///   - overlap is symmetric, and 0 if either value is.
-/// Both are `[[gnu::always_inline]]` templates over `simd::Pack`, which has +, -, *, min and max.
+/// `metric.prepare(table)` gives something that fills tiles as a `Space` does, such as a `SumKernel`; or it
+/// throws, if the metric cannot measure that table. This is the fast path, and the only one for a metric that
+/// needs more than two rows.
 template <class M>
-concept AdditiveMetric = Metric<M> && requires(const M& metric, const simd::Pack<double, 1, 8>& value) {
-  { metric.difference(value, value) } -> std::same_as<simd::Pack<double, 1, 8>>;
-  { metric.overlap(value, value) } -> std::same_as<simd::Pack<double, 1, 8>>;
-  { metric.finish(0.0, 0.0) } -> std::convertible_to<double>;
+concept PreparedMetric = requires(const M& metric, const Table& table, Ids ids, Tile& tile) {
+  metric.prepare(table).fill(ids, ids, tile);
+};
+
+/// Optional: a `name`, which is recorded with the network.
+template <class M>
+concept Metric = PreparedMetric<M> || RowMetric<M>;
+
+/// An Eigen row or column of numbers.
+template <class V>
+concept Values = requires(const V& values) {
+  { values(values.size() - 1) } -> std::convertible_to<double>;
 };
 
 namespace detail {
 
-/// A single number that goes through the same code as a register full of them.
-using Single = simd::Pack<double, 1, 8>;
-
-[[gnu::always_inline]] inline double value_of(const Single& single) {
-  double value = 0;
-  single.store(&value);
-  return value;
-}
-
-/// An additive metric's distance between two whole rows.
-template <class M>
-double add_up(const M& metric, Row a, Row b) {
-  Single differences = Single::zero();
-  Single sizes = Single::zero();
-  for (Index feature = 0; feature < a.size(); ++feature) {
-    const Single x = Single::all(a[feature]);
-    const Single y = Single::all(b[feature]);
-    differences += metric.difference(x, y);
-    sizes += metric.overlap(x, x) + metric.overlap(y, y);
-  }
-  return metric.finish(value_of(differences), value_of(sizes));
+/// A prepared metric's distance between two rows, as the only two of a table.
+template <class M, Values A, Values B>
+double measure_rows(const M& metric, const A& a, const B& b) {
+  require(a.size() == b.size(), "the length of the second row", b.size(), "that of the first");
+  RowMatrix rows(2, a.size());
+  for (Index feature = 0; feature < a.size(); ++feature) rows.col(feature) << a(feature), b(feature);
+  const Index first = 0;
+  const Index second = 1;
+  RowMatrix distance(1, 1);
+  Tile tile = distance;  // NOLINT(misc-const-correctness): it is written through
+  metric.prepare(Table::view(rows)).fill(Ids(&first, 1), Ids(&second, 1), tile);
+  return distance(0, 0);
 }
 
 }  // namespace detail

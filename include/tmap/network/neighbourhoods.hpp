@@ -38,10 +38,7 @@ IndexLists adjacency(const G& graph) {
     neighbours[a].push_back(b);
     neighbours[b].push_back(a);
   }
-  for (auto& list : neighbours) {
-    std::ranges::sort(list);
-    list.erase(std::ranges::unique(list).begin(), list.end());
-  }
+  for (auto& list : neighbours) list = detail::distinct(std::move(list));
   return neighbours;
 }
 

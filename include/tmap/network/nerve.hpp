@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -11,16 +12,31 @@
 
 namespace tmap::inline v0 {
 
-/// The network of some clusters: a node for each, and an edge between any two that share a sample.
+struct NerveOptions {
+  /// The samples that two nodes must share to be joined. Raising it drops the weakest edges.
+  Index min_shared = 1;
+  /// Gives each sample that is noise in all of its cells a node of its own.
+  bool keep_noise = false;
+  /// Keeps only the first of nodes that have the same samples.
+  bool merge_identical = false;
+};
+
+/// The network of some clusters: a node for each, and an edge between any two that share samples.
 /// Edges are ordered by their lower node, then their higher.
-inline Network nerve(std::vector<Cluster> clusters, NetworkOrigin origin, const Execution& execution = {}) {
+inline Network nerve(std::vector<Cluster> clusters, NetworkOrigin origin, const NerveOptions& options = {},
+                     const Execution& execution = {}) {
   const Index sample_count = origin.lens.rows();
   origin.samples = detail::checked_names(std::move(origin.samples), sample_count, "sample");
+  detail::require(options.min_shared >= 1, "min_shared", options.min_shared, "at least 1");
+  for (Cluster& cluster : clusters) std::ranges::sort(cluster.members);
+  if (std::set<std::vector<Index>> seen; options.merge_identical) {
+    std::erase_if(clusters, [&](const Cluster& cluster) { return !seen.insert(cluster.members).second; });
+  }
   Network network(clusters.size());
   IndexLists nodes_of_sample(sample_count);
   for (Index node = 0; node < std::ssize(clusters); ++node) {
     std::vector<Index>& members = clusters[node].members;
-    std::ranges::sort(members);
+
     const bool is_sound = !members.empty() && members.front() >= 0 && members.back() < sample_count &&
                           std::ranges::adjacent_find(members) == members.end();
     if (!is_sound) {
@@ -47,7 +63,8 @@ inline Network nerve(std::vector<Cluster> clusters, NetworkOrigin origin, const 
     }
     std::ranges::sort(later_neighbours);
     for (const Index other : later_neighbours)
-      add_edge(node, other, Edge{std::exchange(shared[other], 0)}, network);
+      if (const Index count = std::exchange(shared[other], 0); count >= options.min_shared)
+        add_edge(node, other, Edge{count}, network);
   }
   network[boost::graph_bundle] = std::move(origin);
   return network;

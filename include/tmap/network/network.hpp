@@ -40,11 +40,16 @@ inline Index node_count(const Network& network) { return static_cast<Index>(num_
 
 inline Index sample_count(const Network& network) { return std::ssize(origin(network).samples); }
 
-inline Index component_count(const Network& network) {
-  std::vector<Index> components(num_vertices(network));
-  std::vector<boost::default_color_type> visits(num_vertices(network));
-  return boost::connected_components(network, components.data(), boost::color_map(visits.data()));
+/// The nodes of each connected component, in order of their first nodes.
+inline IndexLists components(const Network& network) {
+  std::vector<Index> labels(num_vertices(network));
+  std::vector<boost::default_color_type> visits(labels.size());
+  IndexLists lists(boost::connected_components(network, labels.data(), boost::color_map(visits.data())));
+  for (Index node = 0; node < std::ssize(labels); ++node) lists[labels[node]].push_back(node);
+  return lists;
 }
+
+inline Index component_count(const Network& network) { return std::ssize(components(network)); }
 
 /// The samples of each node.
 inline IndexLists members(const Network& network) {

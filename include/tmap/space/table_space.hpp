@@ -4,24 +4,22 @@
 #include <utility>
 
 #include <tmap/data/table.hpp>
-#include <tmap/metric/additive_kernel.hpp>
+#include <tmap/metric/kernel/row_kernel.hpp>
 #include <tmap/metric/metric.hpp>
-#include <tmap/metric/row_kernel.hpp>
 #include <tmap/space/space.hpp>
 
 namespace tmap::inline v0 {
 
 namespace detail {
 
-template <class M>
-struct KernelFor {
-  using Type = RowKernel<M>;
-};
-
-template <AdditiveMetric M>
-struct KernelFor<M> {
-  using Type = AdditiveKernel<M>;
-};
+template <Metric M>
+auto kernel_for(const M& metric, const Table& table) {
+  if constexpr (PreparedMetric<M>) {
+    return metric.prepare(table);
+  } else {
+    return RowKernel<M>(table, metric);
+  }
+}
 
 }  // namespace detail
 
@@ -29,10 +27,9 @@ struct KernelFor<M> {
 template <Metric M>
 class TableSpace {
  public:
-  TableSpace(Table table, M metric) : table_(std::move(table)) {
-    if constexpr (requires { metric.check(table_); }) metric.check(table_);
-    kernel_ = std::make_shared<const Kernel>(table_, std::move(metric));
-  }
+  TableSpace(Table table, const M& metric)
+      : table_(std::move(table)),
+        kernel_(std::make_shared<const Kernel>(detail::kernel_for(metric, table_))) {}
 
   [[nodiscard]] Index size() const { return table_.sample_count(); }
   void fill(Ids rows, Ids columns, Tile tile) const { kernel_->fill(rows, columns, tile); }
@@ -40,7 +37,7 @@ class TableSpace {
   [[nodiscard]] const Table& table() const { return table_; }
 
  private:
-  using Kernel = typename detail::KernelFor<M>::Type;
+  using Kernel = decltype(detail::kernel_for(std::declval<const M&>(), std::declval<const Table&>()));
 
   Table table_;
   std::shared_ptr<const Kernel> kernel_;

@@ -2,46 +2,61 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
 
-#include <tmap/filter/given_lens.hpp>
-#include <tmap/mapper.hpp>
-#include <tmap/workflow/settings.hpp>
+#include <tmap/workflow/choices.hpp>
 #include <tmap/workflow/study.hpp>
 
 namespace tmap::inline v0 {
 
-/// `table` under the metric of that name.
-inline AnySpace named_space(const Table& table, std::string_view metric) {
-  if (metric == BrayCurtis::name) return TableSpace(table, BrayCurtis{});
-  if (metric == Euclidean::name) return TableSpace(table, Euclidean{});
-  throw InvalidArgument("there is no metric called " + detail::quote(metric) +
-                        "; choose braycurtis or euclidean");
+/// A study's samples under the metric of that name.
+inline AnySpace named_space(const Study& study, std::string_view metric, const RunSettings& settings) {
+  if (metric != given_metric && study.tables) {
+    const MakeSpace make = choose(metric_choices(), metric, "metric");
+    const StudyTables& tables = *study.tables;
+    return detail::blaming(settings.files.table.string(), [&] { return make(tables, settings); });
+  }
+  if (!study.distances) throw InvalidArgument("the metric 'given' needs a file of distances");
+  return *study.distances;
 }
 
-/// The network of a study under policies chosen at run time. Every metric is behind one `AnySpace`, so each
-/// policy is compiled once, not once per combination.
+namespace detail {
+
+/// Adds what the lens was made with to `parameters`.
+inline Lens study_lens(const Study& study, const RunSettings& settings, Parameters& parameters,
+                       const Execution& execution) {
+  if (study.lens) return *study.lens;
+  const std::string metric(study.distances ? given_metric : settings.metric.for_lens);
+  std::vector<Lens> lenses;
+  for (const std::string& name : settings.filter.names) {
+    const ChosenFilter chosen = choose(filter_choices(settings.filter, settings.seed), name, "filter");
+
+    if (!uses_features(name)) parameters["metric"] = metric;
+    const AnySpace space = named_space(study, uses_features(name) ? Euclidean::name : metric, settings);
+    const auto add = [&](const auto& filter) {
+      lenses.push_back(apply_filter(filter, space, execution));
+      add_filter_parameters(parameters, filter.parameters());
+    };
+    std::visit(add, chosen);
+  }
+  return join_lenses(lenses);
+}
+
+}  // namespace detail
+
+/// The network of a study, under policies chosen by name.
 inline Network build_network(const Study& study, const RunSettings& settings,
                              const Execution& execution = {}) {
-  const auto space_of = [&](const std::string& metric) -> AnySpace {
-    if (metric != "given" && study.table) {
-      return detail::blaming(settings.files.table.string(),
-                             [&] { return named_space(*study.table, metric); });
-    }
-    if (!study.distances) throw InvalidArgument("the metric 'given' needs a file of distances");
-    return *study.distances;
-  };
-  const std::string metric = study.distances ? "given" : settings.metric;
-  const std::string cluster_metric = study.table ? settings.cluster_metric : "given";
-  const AnySpace cluster_space = space_of(cluster_metric);
-
+  const std::string cluster_metric(study.tables ? settings.metric.for_clusters : given_metric);
+  const AnySpace cluster_space = named_space(study, cluster_metric, settings);
   Parameters parameters{{"cluster_metric", cluster_metric}};
-  const Lens lens = study.lens ? *study.lens : apply_filter(settings.pcoa, space_of(metric), execution);
-  if (!study.lens) {
-    detail::record(settings.pcoa, parameters);
-    parameters["metric"] = metric;
-  }
-  const Mapper mapper{GivenLens{lens}, settings.cover,  settings.dbscan,
-                      DefaultMetric{}, DefaultMetric{}, settings.keep_noise};
+  Mapper mapper{GivenLens{}, choose(cover_choices(settings.cover), settings.cover.name, "cover"),
+                choose(clusterer_choices(settings.clusterer), settings.clusterer.name, "clusterer")};
+  mapper.nerve = settings.nerve;
+  mapper.filter.lens = detail::study_lens(study, settings, parameters, execution);
+
   Network network = mapper(cluster_space, execution);
   parameters.merge(network[boost::graph_bundle].parameters);
   network[boost::graph_bundle].parameters = std::move(parameters);

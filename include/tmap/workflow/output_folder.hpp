@@ -31,7 +31,7 @@ class OutputFolder {
       throw FileError(folder_.string() + ": this is a file; choose a folder for the results");
     }
     std::ifstream list(folder_ / list_name_);
-    for (Entry entry; list >> entry.second >> entry.first;)
+    for (Entry entry; list >> entry.second && std::getline(list.ignore(), entry.first);)
       if (std::filesystem::path(entry.first).filename() == entry.first) earlier_.insert(entry);
   }
 
@@ -48,13 +48,16 @@ class OutputFolder {
   /// Throws if writing `name` would destroy someone else's file. Call it early, to fail before long work.
   void require_free(const std::string& name) const {
     std::error_code ignored;
-    if (!exists(symlink_status(folder_ / name, ignored)) || is_ours(name)) return;
+    const auto status = symlink_status(folder_ / name, ignored);
+    if (!exists(status) || (is_regular_file(status) && file_size(folder_ / name, ignored) == 0) ||
+        is_ours(name))
+      return;
     throw FileError(
         (folder_ / name).string() +
-        ": this file was not written by tmap, or has been changed since; move it, or choose another folder");
+        ": this file was not written by tmap, or has been changed since; move it, or write elsewhere");
   }
 
-  /// `name` has no spaces. Several threads may write different files at once.
+  ///  Several threads may write different files at once.
   void write(const std::string& name, const std::function<void(std::ostream&)>& writer) {
     write_aside(name, writer);
     const uLong sum = checksum(aside_ / name);

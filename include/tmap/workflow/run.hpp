@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -63,7 +64,8 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
     variables = blaming(settings.files.metadata.front().string(),
                         [&] { return encode(*study.metadata, study.samples, settings.encoding); });
   }
-  if (study.table && settings.scored != Scored::metadata) variables.append(Variables(*study.table));
+  if (study.tables && settings.scored != Scored::metadata)
+    variables.append(Variables(study.tables->normalized));
   if (variables.size() > 0) return variables;
   for (const Omission& omission : variables.left_out) {
     if (omission.kind != "column") continue;
@@ -75,24 +77,43 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
 
 inline Network non_empty_network(const Study& study, const RunSettings& settings,
                                  const Execution& execution) {
-  const Network network = build_network(study, settings, execution);
+  Network network =
+      build_network(study, settings, execution);  // NOLINT(misc-const-correctness): it is returned
   if (num_vertices(network) > 0) return network;
-  throw InvalidArgument(
-      message("the network has no node: no cell holds ", settings.dbscan.min_samples,
-              " samples within eps = ", std::get<double>(origin(network).parameters.at("eps")),
-              " of one of them; raise --eps or --eps-percentile, lower --min-samples or "
-              "--resolution, or use --keep-noise"));
+  const Parameters& parameters = origin(network).parameters;
+  const std::string cure = parameters.contains("eps")
+                               ? message("raise --eps (it is ", std::get<double>(parameters.at("eps")),
+                                         ") or --eps-percentile, lower --min-samples")
+                               : "lower --min-cluster-size";
+  throw InvalidArgument("the network has no node, because every sample is noise in its cells; " + cure +
+                        " or --resolution, or use --keep-noise");
+}
+
+/// `measures` are the metrics that will be used on its table.
+inline Study load_for(const RunSettings& settings, const Names& measures, const Execution& execution) {
+  Preparation steps = settings.preparation;
+  steps.seed = settings.seed;
+  steps.drop_empty = steps.drop_empty || std::ranges::any_of(measures, refuses_empty_samples);
+  return load_study(settings.files, steps, execution);
 }
 
 inline RunResult compute(Job job, const RunSettings& settings, const Execution& execution) {
-  Study study = load_study(settings.files, execution);
+  Names measures{settings.metric.for_clusters};
+
+  if (settings.files.lens.empty() && settings.files.distances.empty() &&
+      !std::ranges::all_of(settings.filter.names, uses_features)) {
+    measures.push_back(settings.metric.for_lens);
+  }
+  Study study = load_for(settings, measures, execution);
+  Safe<ChosenShuffle> safe = settings.safe;
+  safe.seed = settings.seed;
   std::optional<Variables> variables;
   if (job == Job::enrichment) variables = variables_to_score(study, settings);
   const auto make_network = [&](const Study& data) { return non_empty_network(data, settings, execution); };
   // The analysis comes first, so that it is built in place before the study is moved.
-  return {variables ? analyze(make_network, settings.safe, study, *variables, execution)
-                    : Analysis{make_network(study)},
-          std::move(study), std::move(variables)};
+  return {
+      variables ? analyze(make_network, safe, study, *variables, execution) : Analysis{make_network(study)},
+      std::move(study), std::move(variables)};
 }
 
 }  // namespace detail
@@ -117,6 +138,22 @@ inline RunResult run(Job job, const RunSettings& settings, const Execution& oute
   execution.stop_if_cancelled();
   folder.commit();
   return result;
+}
+
+/// Writes the distances under the lens's metric to the file `settings.out`, as safely as `run` writes a
+/// folder.
+inline Study save_distances(const RunSettings& settings, const Execution& execution = {}) {
+  const std::string name = settings.out.filename().string();
+  if (std::error_code ignored; name.empty() || is_directory(settings.out, ignored)) {
+    throw FileError(settings.out.string() + ": this is a folder; name a file for the distances");
+  }
+  OutputFolder folder(settings.out.has_parent_path() ? settings.out.parent_path() : ".", "wrote-" + name);
+  folder.require_free(name);
+  Study study = detail::load_for(settings, {settings.metric.for_lens}, execution);
+  const AnySpace space = named_space(study, settings.metric.for_lens, settings);
+  folder.write(name, [&](std::ostream& out) { write_distances(out, space, execution); });
+  folder.commit();
+  return study;
 }
 
 /// Writes `table.tsv`, `metadata.tsv` and `truth.tsv`.

@@ -25,22 +25,41 @@ inline Json inputs_record(const StudyFiles& files) {
   for (const auto& path : files.metadata) inputs["metadata"].push_back(path.string());
   if (!files.distances.empty()) inputs["distances"] = files.distances.string();
   if (!files.lens.empty()) inputs["lens"] = files.lens.string();
+  if (!files.tree.empty()) inputs["tree"] = files.tree.string();
+  if (!files.taxonomy.empty()) inputs["taxonomy"] = files.taxonomy.string();
   return inputs;
 }
 
+inline void add_table_parameters(Json& record, const RunSettings& settings, const Study& study) {
+  const Preparation& steps = settings.preparation;
+  record["samples_in"] = study.orientation.samples_in == SamplesIn::rows ? "rows" : "columns";
+  record["min_depth"] = steps.min_depth;
+  if (steps.rarefy > 0) record["rarefy"] = steps.rarefy;
+  if (steps.rank) record["rank"] = rank_names.at(static_cast<std::size_t>(*steps.rank));
+  record["min_prevalence"] = steps.min_prevalence;
+  record["normalize"] = normalization_names.at(static_cast<std::size_t>(steps.normalization));
+  if (steps.pseudocount) record["pseudocount"] = *steps.pseudocount;
+  const auto uses = [&](std::string_view metric) {
+    return is_one_of(metric, {settings.metric.for_lens, settings.metric.for_clusters});
+  };
+  if (uses(Minkowski::name)) record["minkowski_p"] = settings.metric.minkowski.p;
+  if (uses(GeneralizedUnifrac::name)) record["unifrac_alpha"] = settings.metric.unifrac_alpha;
+}
+
 inline void add_parameters(Json& record, const RunSettings& settings, const RunResult& result) {
-  if (result.study.table) {
-    record["normalize"] = settings.files.normalization == Normalization::relative ? "relative" : "none";
-    record["min_depth"] = settings.files.min_depth;
-  }
+  if (result.study.tables) add_table_parameters(record, settings, result.study);
   for (const Parameters* parameters :
        {&origin(result.analysis.network).parameters, &result.analysis.enrichment.parameters})
     for (const auto& [name, value] : *parameters)
       record[name] = std::visit([](const auto& held) { return Json(held); }, value);
-  record["keep_noise"] = settings.keep_noise;
+  record["axes"] = origin(result.analysis.network).lens.axis_names();
+  record["min_shared"] = settings.nerve.min_shared;
+  record["keep_noise"] = settings.nerve.keep_noise;
+  record["merge_identical"] = settings.nerve.merge_identical;
+  record["seed"] = settings.seed;
   if (!result.variables) return;
   record["shuffle"] = settings.safe.null.moves_nodes ? "nodes" : "samples";
-  record["seed"] = settings.safe.seed;
+
   record["score"] = settings.scored == Scored::all
                         ? "all"
                         : name(settings.scored == Scored::table ? Source::table : Source::metadata);
@@ -51,9 +70,9 @@ inline void add_parameters(Json& record, const RunSettings& settings, const RunR
 inline Json counts_record(const RunResult& result) {
   const Network& network = result.analysis.network;
   Json counts{{"samples", sample_count(network)}};
-  if (result.study.table) {
-    counts["features"] = result.study.table->feature_count();
-    counts["shallow_samples"] = result.study.shallow_samples;
+  if (result.study.tables) {
+    counts["features"] = result.study.tables->counts.feature_count();
+    counts["shallow_samples"] = result.study.tables->shallow_samples;
   }
   if (result.variables) counts["variables"] = result.variables->size();
   counts["nodes"] = num_vertices(network);

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
+#include <vector>
 
-#include <tmap/data/encode.hpp>
-#include <tmap/enrich/safe.hpp>
-#include <tmap/mapper.hpp>
+#include <tmap/tmap.hpp>
 #include <tmap/workflow/study.hpp>
 
 namespace tmap::inline v0 {
@@ -18,19 +19,60 @@ struct ChosenShuffle : ShuffleSamples {
   bool moves_nodes = false;
 };
 
-/// All that a run chooses at run time. The flags of the `tmap` command fill it in.
+/// The name of the metric that stands for the given distances.
+inline constexpr std::string_view given_metric = "given";
+
+struct MetricSettings {
+  /// For the lens, unless distances or a lens are given.
+  std::string for_lens = "braycurtis";
+  /// The given distances serve when there is no table.
+  std::string for_clusters = "euclidean";
+  Minkowski minkowski{};
+  double unifrac_alpha = 0.5;
+};
+
+struct FilterSettings {
+  /// Several are joined into one lens.
+  Names names{"pcoa"};
+  /// For each filter that has a choice.
+  Index components = 2;
+  std::vector<Index> pcoa_axes{};
+  double perplexity = Tsne{}.perplexity;
+  Index neighbours = Umap{}.neighbours;
+  double min_distance = Umap{}.min_distance;
+  GaussianDensity density{};
+  Columns columns{};
+};
+
+struct CoverSettings {
+  std::string name = "grid";
+  /// For the balanced cover too.
+  GridCover grid{};
+  BallCover ball{};
+};
+
+struct ClustererSettings {
+  std::string name = "dbscan";
+  Dbscan dbscan{};
+  Hdbscan hdbscan{};
+  Linkage linkage{};
+  KMedoids k_medoids{};
+};
+
+/// All that a run chooses at run time. The flags of the `tmap` command fill it in; policies go by the names
+/// in <tmap/workflow/choices.hpp>.
 struct RunSettings {
   StudyFiles files{};
+  Preparation preparation{};
   std::filesystem::path out{};
+  /// For rarefaction, lenses and permutations, in place of their own.
+  std::uint64_t seed = 0;
 
-  /// For the lens, unless distances or a lens are given.
-  std::string metric = "braycurtis";
-  /// For clustering. "given" means the given distances, which also serve when there is no table.
-  std::string cluster_metric = "euclidean";
-  Pcoa pcoa{};
-  GridCover cover{};
-  Dbscan dbscan{};
-  bool keep_noise = false;
+  MetricSettings metric{};
+  FilterSettings filter{};
+  CoverSettings cover{};
+  ClustererSettings clusterer{};
+  NerveOptions nerve{};
 
   EncodeOptions encoding{};
   Scored scored = Scored::all;

@@ -15,7 +15,7 @@ namespace tmap::inline v0::detail {
 ///
 /// A few rows at a time are written out in full. Each gets an array of its own, because Eigen's sums depend
 /// on alignment and a pair's distance must be the same in every tile.
-template <Metric M>
+template <RowMetric M>
 class RowKernel {
  public:
   RowKernel(Table table, M metric) : table_(std::move(table)), metric_(std::move(metric)) {}

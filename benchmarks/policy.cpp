@@ -1,0 +1,77 @@
+// Times one policy through the API for policies.py:  tmap_policy JOB TABLE OUT [TREE]
+//
+// JOB is a metric's name, or pcoa, hdbscan, average or network. It prints the best of a few runs in seconds,
+// and writes the result to OUT as raw doubles.
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <fstream>
+#include <functional>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include <tmap/workflow/build_network.hpp>
+
+namespace {
+
+using Job = std::function<tmap::RowMatrix()>;
+
+/// Whatever the peer is given ready-made is made here, outside the timed part.
+Job prepare(const std::string& name, const tmap::Study& study) {
+  const auto space = [&](const std::string& metric) { return tmap::named_space(study, metric, {}); };
+  const auto clustering = [&](auto clusterer) -> Job {
+    return [clusterer, points = space("euclidean")] {
+      const tmap::Labels labels = clusterer(points, tmap::detail::first_indices(points.size()));
+      return tmap::RowMatrix(Eigen::VectorX<tmap::Index>::Map(labels.data(), points.size()).cast<double>());
+    };
+  };
+  if (name == "hdbscan") return clustering(tmap::Hdbscan{.min_cluster_size = 15, .keep_unsplit = false});
+  if (name == "average") return clustering(tmap::Linkage{tmap::Link::average, 0.3});
+  if (name == "pcoa") {
+    return [given = tmap::DistanceMatrix(tmap::all_distances(space("braycurtis")))] {
+      return tmap::RowMatrix(tmap::Pcoa{}(given));
+    };
+  }
+  if (name == "network") {
+    const tmap::Mapper mapper{tmap::GivenLens{tmap::Pcoa{}(space("braycurtis"))}, tmap::GridCover{40},
+                              tmap::Dbscan{}.prepare(space("euclidean"))};
+    return [=] { return tmap::RowMatrix{{static_cast<double>(num_vertices(mapper(space("euclidean"))))}}; };
+  }
+  return [=, &study] {
+    tmap::RunSettings settings;
+    settings.metric.minkowski.p = 1.5;
+    return tmap::all_distances(tmap::named_space(study, name, settings));
+  };
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (arguments.size() < 3) throw tmap::Error("usage: tmap_policy JOB TABLE OUT [TREE]");
+  const tmap::Study study =
+      tmap::load_study({.table = arguments[1], .tree = arguments.size() > 3 ? arguments[3] : ""});
+  const Job job = prepare(arguments[0], study);
+
+  tmap::RowMatrix result;
+  double best = 1e9;
+  double spent = 0;
+  const int runs = arguments.size() > 3 ? 1 : 3;  // With a tree, the whole program is timed.
+  for (int run = 0; run < runs && spent < 1; ++run) {
+    result = {};
+    const auto start = std::chrono::steady_clock::now();
+    result = job();
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    best = std::min(best, seconds);
+    spent += seconds;
+  }
+  // NOLINTNEXTLINE(*-reinterpret-cast): streams write bytes
+  std::ofstream(arguments[2], std::ios::binary)
+      .write(reinterpret_cast<const char*>(result.data()), result.size() * 8);
+  std::cout << best << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <tmap/cover/grid_cover.hpp>
+
+namespace tmap::inline v0 {
+
+/// A grid on the ranks of each axis, so that intervals hold equally many samples and outliers waste none.
+/// Equal values stay together. The options are `GridCover`'s.
+struct BalancedCover {
+  PerAxis<Index> resolution{};
+  PerAxis<double> overlap = 0.75;
+
+  Cells operator()(const Lens& lens) const {
+    Lens ranks(lens.rows(), lens.cols());
+    for (Index axis = 0; axis < lens.cols(); ++axis) {
+      Eigen::VectorXd rising = lens.col(axis);
+      std::sort(rising.begin(),
+                rising.end());  // NOLINT(modernize-use-ranges): Eigen 3.4's iterators are no range
+      for (Index i = 0; i < lens.rows(); ++i) {
+        const auto [first, last] =
+            std::equal_range(rising.begin(), rising.end(), lens(i, axis));  // NOLINT(modernize-use-ranges)
+        ranks(i, axis) = static_cast<double>((first - rising.begin()) + (last - rising.begin()));
+      }
+    }
+    return grid()(ranks);
+  }
+
+  [[nodiscard]] std::vector<BalancedCover> candidates(const Lens& lens) const {
+    std::vector<BalancedCover> covers;
+    for (const GridCover& cover : grid().candidates(lens))
+      covers.push_back({cover.resolution, cover.overlap});
+    return covers;
+  }
+
+  [[nodiscard]] Parameters parameters() const {
+    Parameters described = grid().parameters();
+    described["cover"] = "balanced";
+    return described;
+  }
+
+ private:
+  [[nodiscard]] GridCover grid() const { return {resolution, overlap}; }
+};
+
+}  // namespace tmap::inline v0
