@@ -28,6 +28,8 @@ from python_stack import bray_curtis, read
 Array = NDArray[Any]
 THREADS = len(os.sched_getaffinity(0))
 COHORTS = {"FGFP": "fgfp/FGFP_genus_data.csv", "EMP": "emp/genus.tsv.gz", "HMP": "hmp/genus.tsv.gz"}
+# On a busy machine one thread can be quicker than several.
+TSNE_SETTINGS = {("fft", THREADS), ("bh", THREADS), ("bh", 1)}
 
 
 class Embedding(NamedTuple):
@@ -47,10 +49,12 @@ def nearest(distances: Array, count: int) -> Neighbours:
     return Neighbours(ids, np.take_along_axis(distances, ids, axis=1))
 
 
-def open_tsne(neighbours: Neighbours, method: str) -> Array:
+def open_tsne(neighbours: Neighbours, method: str, threads: int) -> Array:
     index = openTSNE.nearest_neighbors.PrecomputedNeighbors(*(part[:, 1:].copy() for part in neighbours))
-    affinities = openTSNE.affinity.PerplexityBasedNN(knn_index=index, perplexity=30, n_jobs=THREADS)
-    model = openTSNE.TSNE(negative_gradient_method=method, n_jobs=THREADS, random_state=0)
+    affinities = openTSNE.affinity.PerplexityBasedNN(knn_index=index, perplexity=30, n_jobs=threads)
+    model = openTSNE.TSNE(
+        initialization="spectral", negative_gradient_method=method, n_jobs=threads, random_state=0
+    )
     return np.asarray(model.fit(affinities=affinities))
 
 
@@ -81,7 +85,7 @@ def compare(cohort: str, tmap: str, table: Path) -> None:
     distances = bray_curtis(counts / counts.sum(axis=1, keepdims=True))
     neighbours = nearest(distances, 90)
     peers = {
-        ("tsne", "t-SNE"): [partial(open_tsne, neighbours, method) for method in ("bh", "fft")],
+        ("tsne", "t-SNE"): [partial(open_tsne, neighbours, *setting) for setting in TSNE_SETTINGS],
         ("umap", "UMAP"): [partial(umap_learn, neighbours, seed) for seed in (None, 0)],
     }
     for (name, stage), settings in peers.items():
