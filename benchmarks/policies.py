@@ -97,37 +97,21 @@ class Bench:
             rand = adjusted_rand_score(expected, labels)
             report(name, ours, theirs, f"adjusted Rand index {rand:.4f}", rand > 0.99)
 
-    def unifrac(self, table: Path, tree: Path) -> None:
+    def unifrac(self, table: biom.Table, tree: Path, names: list[str]) -> None:
         """Whole programs, from reading the files to writing the matrix in binary."""
-        frame = biom.load_table(table).to_dataframe(dense=True).T.astype(int)
-        path, out = self.save(frame)[0], self.scratch / "ssu.h5"
-        for name, method in UNIFRAC.items():
-            peer = [
-                "ssu",
-                "-i",
-                table,
-                "-t",
-                tree,
-                "-m",
-                method,
-                "-a",
-                "0.5",
-                "-r",
-                "hdf5_fp64",
-                "--pcoa",
-                "0",
-            ]
-            theirs, _ = timed(partial(subprocess.run, [*map(str, peer), "-o", out], check=True))
+        frame = table.to_dataframe(dense=True).T.astype(int)
+        path, given, out = self.save(frame)[0], self.scratch / "table.biom", self.scratch / "ssu.h5"
+        with h5py.File(given, "w") as file:
+            table.to_hdf5(file, "benchmark")
+        for name in names:
+            peer = f"ssu -m {UNIFRAC[name]}_fp32 -a 0.5 -r hdf5_fp32 --pcoa 0".split()
+            theirs, _ = timed(partial(subprocess.check_call, [*peer, "-i", given, "-t", tree, "-o", out]))
             with h5py.File(out) as file:
                 order = pd.Index(file["order"].asstr()[:]).get_indexer(frame.index)
                 expected = file["matrix"][:][np.ix_(order, order)]
-            start = time.perf_counter()
-            subprocess.run([self.driver, name, path, out, tree], check=True, capture_output=True)
-            ours = time.perf_counter() - start
+            ours, _ = timed(partial(subprocess.check_output, [self.driver, name, path, out, tree]))
             gap = np.abs(np.fromfile(out).reshape(expected.shape) - expected).max()
-            out.unlink()
-            # ssu reads branch lengths in single precision.
-            report(name, ours, theirs, f"largest gap {gap:.0e}", gap < 1e-6)
+            report(name, ours, theirs, f"largest gap {gap:.0e}, the peer in single precision", gap < 1e-4)
 
 
 def main() -> None:
@@ -151,10 +135,12 @@ def main() -> None:
         for title, frame in {"FGFP": fgfp, "HMP": hmp}.items():
             print(title)
             bench.lens_and_clusters(frame)
+        otus = biom.load_table(cohorts / "hmp/HMPv35_100nt_even1k.biom")
+        tree = cohorts / "greengenes/97_otus_unannotated.tree"
         print("HMP at 1,000 reads")
-        bench.unifrac(
-            cohorts / "hmp/HMPv35_100nt_even1k.biom", cohorts / "greengenes/97_otus_unannotated.tree"
-        )
+        bench.unifrac(otus, tree, list(UNIFRAC)[:3])
+        print("The same, every fourth sample")
+        bench.unifrac(otus.filter(otus.ids()[::4], inplace=False).remove_empty(), tree, list(UNIFRAC))
 
 
 if __name__ == "__main__":

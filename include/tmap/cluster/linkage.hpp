@@ -81,7 +81,7 @@ struct Linkage {
   Labels operator()(const S& space, Ids cell, const Execution& execution = {}) const {
     detail::require(height.value_or(0) >= 0, "height", height.value_or(0), "0 or more");
     detail::require(bins >= 1, "bins", bins, "at least 1");
-    if (cell.size() < 2) return Labels(cell.size());
+    if (cell.empty()) return {};
     return cluster(all_distances(AnySpace::view(space), cell, execution), execution);
   }
 
@@ -107,7 +107,7 @@ struct Linkage {
   }
 
   [[nodiscard]] double first_gap(const std::vector<detail::Merge>& merges, double diameter) const {
-    const double lowest = merges[0].height;
+    const double lowest = merges.empty() ? 0 : merges[0].height;
     const auto bin_of = [&](const detail::Merge& merge) {
       return std::min(bins - 1, static_cast<Index>((merge.height - lowest) / (diameter - lowest) *
                                                    static_cast<double>(bins)));

@@ -141,6 +141,13 @@ class Pack {
   Register parts_[registers]{};  // NOLINT(*-avoid-c-arrays): std::array would drop the vector attribute
 };
 
+/// Starts fetching what is at `address`.
+[[gnu::always_inline]] inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 /// Starts each array on a cache line, so that no register's worth of it straddles two.
 template <class T>
 struct LineAllocator {

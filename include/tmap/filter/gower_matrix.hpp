@@ -5,6 +5,7 @@
 #include <numeric>
 #include <vector>
 
+#include <tmap/core/huge_pages.hpp>
 #include <tmap/core/pack.hpp>
 #include <tmap/core/parallel.hpp>
 #include <tmap/core/simd.hpp>
@@ -27,6 +28,7 @@ class GowerMatrix {
       ++kept_strips_;
     }
     kept_.resize(Tiling::offset(kept_strips_, 0));
+    prefer_huge_pages(kept_.data(), kept_.size());
 
     std::vector<double> sums(tiling_.strips());
     parallel_for(execution, "distances", tiling_.strips(), [&](Index task) {
@@ -86,11 +88,14 @@ class GowerMatrix {
     [[gnu::always_inline]] void add_rows(Index first) const {
       using Pack = simd::Pack<double, lanes, Bytes>;
       const TileProduct self = *this;  // Stores to the output cannot alias a local.
+      const Index last = rows * columns - 1;
       std::array<Pack, Count> inputs{};
       std::array<Pack, Count> sums{};
 #pragma GCC unroll 4
       for (Index i = 0; i < Count; ++i) inputs[i] = Pack::load(row_input + (first + i) * stride);
       for (Index c = 0; c < self.columns; ++c) {
+        // The processor does not foresee several short rows read side by side.
+        simd::prefetch(self.tile + std::min((first + Count) * self.columns + c * Count, last));
         const Pack input = Pack::load(self.column_input + c * self.stride);
         Pack output = Pack::load(self.column_output + c * self.stride);
 #pragma GCC unroll 4

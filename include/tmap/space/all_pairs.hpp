@@ -3,6 +3,7 @@
 #include <concepts>
 #include <string_view>
 
+#include <tmap/core/huge_pages.hpp>
 #include <tmap/core/parallel.hpp>
 #include <tmap/space/space.hpp>
 #include <tmap/space/tiling.hpp>
@@ -20,6 +21,7 @@ inline RowMatrix all_distances(const AnySpace& space, Ids samples, const Executi
                                           " MiB; raise it, or take fewer samples at a time"));
   }
   RowMatrix all(tiling.count, tiling.count);
+  detail::prefer_huge_pages(all.data(), all.size());
   parallel_for(execution, "distances", tiling.strips(), [&](Index task) {
     const Index strip = tiling.strips() - 1 - task;
     RowMatrix tile;

@@ -87,9 +87,11 @@ struct FoldPanels {
 
   template <int Bytes>
   [[gnu::always_inline]] void run() const {
-    constexpr int registers = 8;  // Enough independent totals to keep the adders busy.
-    constexpr int lanes = Bytes / sizeof(double);
-    constexpr Index width = Index{registers} * lanes;
+    // Eight registers of totals keep the adders busy. Stepping four at a time hides the latency of long
+    // formulas.
+    constexpr int packs = 2;
+    constexpr int lanes = 4 * Bytes / sizeof(double);
+    constexpr Index width = Index{packs} * lanes;
     using Pack = simd::Pack<double, lanes, Bytes>;
 
     Panel panel(*table, width);
@@ -98,18 +100,17 @@ struct FoldPanels {
       panel.hold(held);
       for (Index r = 0; r < std::ssize(rows); ++r) {
         const Table::Cells cells = table->cells(rows[r]);
-        std::array<Pack, registers> totals{};
+        std::array<Pack, packs> totals{};
         for (Index k = 0; k < cells.size(); ++k) {
           const Pack value = Pack::all(cells.values[k]);
           const double* line = panel.line(cells.features[k]);
-#pragma GCC unroll 8
-          for (Index i = 0; i < registers; ++i)
-            totals[i] = step(totals[i], value, Pack::load(line + i * lanes));
+#pragma GCC unroll 2
+          for (Index i = 0; i < packs; ++i) totals[i] = step(totals[i], value, Pack::load(line + i * lanes));
         }
         std::array<double, width> spare;  // NOLINT(*-member-init): written before it is read
         double* out = std::ssize(held) == width ? &(*tile)(r, first) : spare.data();
-#pragma GCC unroll 8
-        for (Index i = 0; i < registers; ++i) totals[i].store(out + i * lanes);
+#pragma GCC unroll 2
+        for (Index i = 0; i < packs; ++i) totals[i].store(out + i * lanes);
         if (out == spare.data()) std::copy_n(out, held.size(), &(*tile)(r, first));
       }
     }
