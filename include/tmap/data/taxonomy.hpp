@@ -14,7 +14,7 @@
 
 namespace tmap::inline v0 {
 
-/// A rank is a position in a lineage. The first may as well be a domain.
+/// The first may as well be a domain.
 enum class Rank { kingdom, phylum, class_, order, family, genus, species };  // NOLINT(*-identifier-naming)
 
 inline constexpr std::array<std::string_view, 7> rank_names{"kingdom", "phylum", "class",  "order",
@@ -22,7 +22,9 @@ inline constexpr std::array<std::string_view, 7> rank_names{"kingdom", "phylum",
 
 namespace detail {
 
-/// The names in "k__Bacteria; p__Firmicutes(100); ...", without spaces around them or mothur's confidences.
+/// The names in "k__Bacteria; p__Firmicutes(100); ...", one for each rank, without spaces around them
+/// or mothur's confidences. A prefix such as "g__" puts a name at its rank, even if some above it are
+/// skipped.
 inline Names split_lineage(std::string_view lineage) {
   Names names;
   while (!lineage.empty()) {
@@ -33,6 +35,14 @@ inline Names split_lineage(std::string_view lineage) {
     const std::size_t open = name.substr(0, name.size() - 1).find_last_not_of("0123456789");
     if (name.ends_with(')') && open != std::string_view::npos && name[open] == '(')
       name = name.substr(0, open);
+    if (names.empty() && fold(name) == "root") continue;
+    const std::size_t marked =
+        name.find("__") == 1 ? std::string_view("kpcofgs").find(name[0]) : std::string_view::npos;
+    if (marked != std::string_view::npos && marked + 1 == names.size()) {  // A kingdom below a domain.
+      names.back().append(";").append(name);
+      continue;
+    }
+    if (marked != std::string_view::npos && marked > names.size()) names.resize(marked);
     names.emplace_back(name);
   }
   return names;
