@@ -67,9 +67,9 @@ int main(int argc, char** argv) try {
     best = std::min(best, seconds);
     spent += seconds;
   }
+  std::ofstream out(arguments[2], std::ios::binary);
   // NOLINTNEXTLINE(*-reinterpret-cast): streams write bytes
-  std::ofstream(arguments[2], std::ios::binary)
-      .write(reinterpret_cast<const char*>(result.data()), result.size() * 8);
+  out.write(reinterpret_cast<const char*>(result.data()), result.size() * 8);
   std::cout << best << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

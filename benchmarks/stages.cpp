@@ -30,8 +30,8 @@ struct Inputs {
 };
 
 void add_stages(const std::string& cohort, const tmap::TextFile& file, tmap::Index resolution) {
-  const std::shared_ptr<const Inputs> inputs(
-      new Inputs{file, {resolution}});  // NOLINT(modernize-make-shared): an aggregate
+  // NOLINTNEXTLINE(modernize-make-shared): an aggregate
+  const std::shared_ptr<const Inputs> inputs(new Inputs{file, {resolution}});
   const auto add = [&](const std::string& stage, auto work) {
     const auto repeat = [inputs, work](benchmark::State& state) {
       while (state.KeepRunning()) benchmark::DoNotOptimize(work(*inputs));

@@ -82,7 +82,7 @@ double spearman(const Eigen::ArrayXd& a, const Eigen::ArrayXd& b) {
 TEST_SUITE_BEGIN("reference" * doctest::skip(lacks_data()));
 
 TEST_CASE("four cohorts give the original's networks") {
-  const auto check = [](const tmap::Table& table, tmap::GridCover cover, double percentile, double eps,
+  const auto check = [](const tmap::Table& table, const tmap::GridCover& cover, double percentile, double eps,
                         const Indices& counts) {
     const tmap::Network network =
         tmap::Mapper{tmap::Pcoa{}, cover, tmap::Dbscan{tmap::Percentile{percentile}}}(table);
@@ -201,7 +201,7 @@ TEST_CASE("UniFrac gives QIIME's answers, for an empty sample too") {
   };
   const tmap::Tree tree = tmap::read_tree(file("tree.nwk"));
   const tmap::Table counts = tmap::read_table(file("otu-table.tsv"));
-  const auto check = [&](auto metric) {
+  const auto check = [&](const auto& metric) {
     const tmap::DistanceMatrix expected = tmap::read_distances(file(std::string(metric.name) + "_dm.txt"));
     tmap::RowMatrix values = tmap::RowMatrix::Zero(expected.size(), counts.feature_count());
     values(tmap::detail::find_each(counts.samples(), expected.samples()), Eigen::seqN(0, values.cols())) =

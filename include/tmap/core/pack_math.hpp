@@ -57,6 +57,7 @@ template <int Lanes, int Bytes>
   using Real = Doubles<Lanes, Bytes>;
   using Bits = Pack<std::uint64_t, Lanes, Bytes>;
   constexpr double rounder = 0x1.8p52;  // Adding it leaves the nearest integer in the lowest bits.
+  // NOLINTNEXTLINE(modernize-use-std-numbers): log 2 in two parts, the first short enough to multiply exactly
   constexpr double ln2_head = 0x1.62e42fee00000p-1;
   constexpr double ln2_tail = 0x1.a39ef35793c76p-33;
   constexpr std::array series{

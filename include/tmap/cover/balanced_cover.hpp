@@ -16,12 +16,10 @@ struct BalancedCover {
   Cells operator()(const Lens& lens) const {
     Lens ranks(lens.rows(), lens.cols());
     for (Index axis = 0; axis < lens.cols(); ++axis) {
-      Eigen::VectorXd rising = lens.col(axis);
-      std::sort(rising.begin(),
-                rising.end());  // NOLINT(modernize-use-ranges): Eigen 3.4's iterators are no range
+      std::vector<double> rising(lens.col(axis).begin(), lens.col(axis).end());
+      std::ranges::sort(rising);
       for (Index i = 0; i < lens.rows(); ++i) {
-        const auto [first, last] =
-            std::equal_range(rising.begin(), rising.end(), lens(i, axis));  // NOLINT(modernize-use-ranges)
+        const auto [first, last] = std::ranges::equal_range(rising, lens(i, axis));
         ranks(i, axis) = static_cast<double>((first - rising.begin()) + (last - rising.begin()));
       }
     }

@@ -28,7 +28,7 @@ struct Mds {
   [[nodiscard]] Lens embed(const AnySpace& space, const Execution& execution) const {
     detail::require(iterations >= 0, "iterations", iterations, "0 or more");
     const RowMatrix targets = all_distances(space, execution);
-    Eigen::MatrixXd positions = principal_coordinates(space, components, execution).lens;
+    Eigen::MatrixXd positions = principal_coordinates(space, components, execution).lens.leftCols(components);
     double previous = std::numeric_limits<double>::infinity();
     for (Index step = 0; step < iterations; ++step) {
       execution.report("MDS", static_cast<double>(step) / static_cast<double>(iterations));

@@ -104,7 +104,8 @@ class UnifracKernel {
           reached.push_back(node);
         }
       }
-      if ((most -= std::ssize(reached)) < 0) return;
+      most -= std::ssize(reached);
+      if (most < 0) return;
       std::ranges::sort(reached);
       for (const Index node : reached) {
         if (tree.parent(node) != absent) below[tree.parent(node)] += below[node];

@@ -77,8 +77,7 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
 
 inline Network non_empty_network(const Study& study, const RunSettings& settings,
                                  const Execution& execution) {
-  Network network =
-      build_network(study, settings, execution);  // NOLINT(misc-const-correctness): it is returned
+  const Network network = build_network(study, settings, execution);
   if (num_vertices(network) > 0) return network;
   const Parameters& parameters = origin(network).parameters;
   const std::string cure = parameters.contains("eps")
@@ -97,6 +96,7 @@ inline Study load_for(const RunSettings& settings, const Names& measures, const 
   return load_study(settings.files, steps, execution);
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses track of a member built in place
 inline RunResult compute(Job job, const RunSettings& settings, const Execution& execution) {
   Names measures{settings.metric.for_clusters};
 
@@ -115,6 +115,7 @@ inline RunResult compute(Job job, const RunSettings& settings, const Execution& 
       variables ? analyze(make_network, safe, study, *variables, execution) : Analysis{make_network(study)},
       std::move(study), std::move(variables)};
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace detail
 

@@ -90,7 +90,7 @@ struct FoldPanels {
     // Eight registers of totals keep the adders busy. Stepping four at a time hides the latency of long
     // formulas.
     constexpr int packs = 2;
-    constexpr int lanes = 4 * Bytes / sizeof(double);
+    constexpr int lanes = Bytes / sizeof(double) * 4;
     constexpr Index width = Index{packs} * lanes;
     using Pack = simd::Pack<double, lanes, Bytes>;
 
