@@ -11,7 +11,7 @@ project(
 option(TMAP_BUILD_COMMAND "Build the tmap command" ${PROJECT_IS_TOP_LEVEL})
 option(TMAP_BUILD_TESTS "Build the tests and examples" OFF)
 option(TMAP_BUILD_BENCHMARKS "Build the benchmarks" OFF)
-option(TMAP_FORMATS "Provide tmap::formats, which needs zlib and nlohmann-json" ${PROJECT_IS_TOP_LEVEL})
+option(TMAP_FORMATS "Provide tmap::formats, which needs HDF5, libzip, zlib, Expat and nlohmann-json" ${PROJECT_IS_TOP_LEVEL})
 option(TMAP_WARNINGS_AS_ERRORS "Treat warnings in tmap's own programs as errors" OFF)
 set(TMAP_DATA_DIR "$ENV{TMAP_DATA_DIR}" CACHE PATH "Folder with data/ and reference/, for tests and benchmarks")
 

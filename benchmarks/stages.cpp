@@ -9,8 +9,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include <tmap/formats/gzip.hpp>
-#include <tmap/io/delimited.hpp>
+#include <tmap/formats/load.hpp>
 #include <tmap/io/write.hpp>
 #include <tmap/tmap.hpp>
 
@@ -18,9 +17,9 @@ namespace {
 
 /// Every stage's input, made once.
 struct Inputs {
-  tmap::TextFile file;
+  std::string text;
   tmap::GridCover cover;
-  tmap::Table table = tmap::relative_abundance(tmap::read_table(file));
+  tmap::Table table = tmap::relative_abundance(tmap::read_table({"table", text}));
   tmap::TableSpace<tmap::BrayCurtis> bray_curtis{table, {}};
   tmap::TableSpace<tmap::Euclidean> euclidean{table, {}};
   tmap::GivenLens lens{tmap::Pcoa{}(bray_curtis)};
@@ -29,9 +28,11 @@ struct Inputs {
   tmap::Variables taxa{table};
 };
 
-void add_stages(const std::string& cohort, const tmap::TextFile& file, tmap::Index resolution) {
+void add_stages(const std::string& cohort, const tmap::Table& counts, tmap::Index resolution) {
+  std::ostringstream text;
+  tmap::write_table(text, counts);
   // NOLINTNEXTLINE(modernize-make-shared): an aggregate
-  const std::shared_ptr<const Inputs> inputs(new Inputs{file, {resolution}});
+  const std::shared_ptr<const Inputs> inputs(new Inputs{text.str(), {resolution}});
   const auto add = [&](const std::string& stage, auto work) {
     const auto repeat = [inputs, work](benchmark::State& state) {
       while (state.KeepRunning()) benchmark::DoNotOptimize(work(*inputs));
@@ -40,7 +41,7 @@ void add_stages(const std::string& cohort, const tmap::TextFile& file, tmap::Ind
         ->UseRealTime()
         ->Unit(benchmark::kMillisecond);
   };
-  add("read", [](const Inputs& in) { return tmap::read_table(in.file).sample_count(); });
+  add("read", [](const Inputs& in) { return tmap::read_table({"table", in.text}).sample_count(); });
   add("distances and PCoA", [](const Inputs& in) { return tmap::Pcoa{}(in.bray_curtis).size(); });
   add("eps", [](const Inputs& in) { return tmap::nearest_distances(in.euclidean).size(); });
   add("cover to edges",
@@ -52,16 +53,14 @@ void add_stages(const std::string& cohort, const tmap::TextFile& file, tmap::Ind
 
 int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  std::ostringstream simulated;
-  tmap::write_table(simulated, tmap::simulate({.samples = 3000, .features = 500}).table);
-  add_stages("simulated", {"simulated", simulated.str()}, 40);
+  add_stages("simulated", tmap::simulate({.samples = 3000, .features = 500}).table, 40);
 
   if (const std::filesystem::path data = TMAP_DATA_DIR; data.empty()) {
     std::cout << "Real cohorts are skipped: TMAP_DATA_DIR is not set.\n";
   } else {
-    add_stages("FGFP", tmap::load_unpacked(data / "data/cohorts/fgfp/FGFP_genus_data.csv"), 40);
-    add_stages("EMP", tmap::load_unpacked(data / "data/cohorts/emp/genus.tsv.gz"), 45);
-    add_stages("HMP", tmap::load_unpacked(data / "data/cohorts/hmp/genus.tsv.gz"), 95);
+    add_stages("FGFP", tmap::load_table(data / "data/cohorts/fgfp/FGFP_genus_data.csv"), 40);
+    add_stages("EMP", tmap::load_table(data / "data/cohorts/emp/genus.tsv.gz"), 45);
+    add_stages("HMP", tmap::load_table(data / "data/cohorts/hmp/genus.tsv.gz"), 95);
   }
   benchmark::RunSpecifiedBenchmarks();
 } catch (const std::exception& error) {

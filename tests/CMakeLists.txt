@@ -1,18 +1,33 @@
 find_package(doctest REQUIRED)
 
-set(suites core table transform space metric unifrac pcoa filter embedding cover dbscan clusterer mapper network safe
-           encode delimited command reference)
-list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
-tmap_add_program(tmap_tests main.cpp ${sources})
+# Eigen and Boost are slow to parse, so each group of suites is one translation unit.
+set(data_suites core table transform space metric unifrac encode)
+set(lens_suites pcoa filter embedding cover dbscan clusterer)
+set(network_suites mapper network safe reference)
+set(file_suites delimited text_formats formats saved_network command reference_files)
+tmap_add_program(tmap_tests main.cpp)
+set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(group data lens network file)
+  list(APPEND suites ${${group}_suites})
+  list(TRANSFORM ${group}_suites APPEND _test.cpp OUTPUT_VARIABLE sources)
+  target_sources(tmap_tests PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 target_link_libraries(tmap_tests PRIVATE tmap::formats doctest::doctest)
 target_compile_definitions(tmap_tests PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}" TMAP_COMMAND="$<TARGET_FILE:tmap_cli>"
-                                              DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+                                              TMAP_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 add_dependencies(tmap_tests tmap_cli)
-# Eigen and Boost are slow to parse, so the suites share four translation units.
-list(LENGTH suites count)
-math(EXPR quarter "(${count} + 3) / 4")
-set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${quarter})
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Only './run fuzz' and the linter build this.
+add_library(tmap_fuzz_target OBJECT EXCLUDE_FROM_ALL fuzz.cpp)
+target_link_libraries(tmap_fuzz_target PUBLIC tmap::formats)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  set(sanitizers -fsanitize=fuzzer,address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(tmap_fuzz_target PRIVATE ${sanitizers} -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+  add_executable(tmap_fuzz EXCLUDE_FROM_ALL)
+  target_link_libraries(tmap_fuzz PRIVATE tmap_fuzz_target)
+  target_link_options(tmap_fuzz PRIVATE ${sanitizers})
+endif()
 
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND tmap_tests --source-file=*/${suite}_test.cpp)

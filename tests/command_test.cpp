@@ -37,7 +37,8 @@ struct Shell : Scratch {
     std::map<std::string, std::string> found;
     for (const auto& entry : fs::directory_iterator(path / folder))
       if (entry.path().string().ends_with(ending))
-        found[entry.path().filename()] = tmap::load_file(entry.path()).text;
+        found[entry.path().filename()] =
+            entry.is_directory() ? "a folder" : tmap::Input(entry.path()).take_all();
     return found;
   }
 
@@ -136,10 +137,75 @@ TEST_CASE_FIXTURE(CohortShell, "a run replaces its own files and no others") {
   CHECK(read("out/summary.tsv") == "edited");
   CHECK(read("out/notes.txt") == "mine");
 
+  write("out/summary.tsv", "");
+  fail(run + "--out out", 1, {"summary.tsv", "not written by tmap"});
+  fs::create_directories(path / "other/tmap-earlier-results/mine");
+  fail(run + "--out other", 1, {"tmap-earlier-results", "not written by tmap"});
+
   const auto cohort = files("in", ".tsv");
   succeed(run + "--out in");
   succeed(run + "--score table --out in");
   for (const auto& [name, text] : cohort) CHECK(read("in/" + name) == text);
+}
+
+TEST_CASE_FIXTURE(CohortShell, "enrich gives a run's results from a saved network") {
+  succeed(run + "--out whole");
+  succeed("network --table in/table.tsv --out saved");
+  const std::string enrich = "enrich --network saved --metadata in/metadata.tsv --permutations 500 ";
+  for (const std::string out : {"apart", "saved"}) {
+    succeed(enrich + "--table in/table.tsv --out " + out);
+    for (const std::string ending : {".tsv", ".graphml", "network.json"})
+      CHECK(files(out, ending) == files("whole", ending));
+    CHECK(record(out)["eps"] == record("whole")["eps"]);
+  }
+  const std::string table = read("in/table.tsv");
+  write("some.tsv", table.substr(0, table.find('\n', table.size() / 2) + 1));
+  succeed("enrich --network saved/network.json --table some.tsv --out some");
+  CHECK(tmap::read_metadata(path / "some/summary.tsv").column("number of observed samples").cells[0] ==
+        std::to_string(tmap::read_table(path / "some.tsv").sample_count()));
+  fail("enrich --network saved --out none", 2, {"--metadata"});
+  fail("enrich --network in --metadata in/metadata.tsv --out none", 1, {"network.json", "cannot be read"});
+}
+
+TEST_CASE_FIXTURE(CohortShell, "a file's content decides its format, even from a pipe") {
+  succeed(run + "--out plain");
+  succeed("simulate --samples 300 --features 60 --format biom --out binary");
+  fs::rename(path / "binary/table.biom", path / "table#1.csv");
+  CHECK(tmap("run --table /dev/stdin --metadata in/metadata.tsv --permutations 500 --out piped",
+             "gzip < table#1.csv |") == 0);
+  CHECK(files("piped", ".tsv") == files("plain", ".tsv"));
+  succeed("inspect table#1.csv");
+  const auto facts = nlohmann::json::parse(output);
+  CHECK(facts["format"] == "BIOM 2.1");
+  CHECK(facts["samples"] == 300);
+}
+
+TEST_CASE_FIXTURE(CohortShell, "a kill or a failure at any step of replacing results leaves one whole set") {
+  const std::string earlier = "network --table in/table.tsv --resolution 5 --out out";
+  const std::string later = run + "--out out";
+  succeed(run + "--out new");
+  for (const std::string fault : {"signal=KILL", "error=ENOSPC"}) {
+    int step = 1;
+    for (;; ++step) {
+      fs::remove_all(path / "out");
+      succeed(earlier);
+      write("out/notes.txt", "mine");
+      const auto before = files("out", ".tsv");
+      const int status = tmap(
+          later, tmap::detail::message("strace -qq -o /dev/null -e trace=/^rename -e inject=/^rename:", fault,
+                                       ":when=", step));
+      const bool is_kept = fs::exists(path / "out/tmap-earlier-results");
+      const auto whole = files(is_kept ? "out/tmap-earlier-results" : "out", ".tsv");
+      REQUIRE((whole == before || whole == files("new", ".tsv")));
+      if (status == 0) break;
+      CHECK((fault == "signal=KILL" || (whole == before && !is_kept)));
+      fail(later + " --eps 0", 1, {"no node"});  // It puts the earlier results back all the same.
+      CHECK(files("out", ".tsv") == whole);
+      CHECK(read("out/notes.txt") == "mine");
+      REQUIRE(step < 100);
+    }
+    CHECK(step > 10);
+  }
 }
 
 TEST_CASE_FIXTURE(CohortShell, "each kind of policy can be chosen, and is recorded") {

@@ -5,11 +5,11 @@
 namespace {
 
 tmap::Table table_from(const std::string& text, const tmap::TableOptions& options = {}) {
-  return tmap::read_table(tmap::TextFile{"in.txt", text}, options);
+  return tmap::read_table(tmap::Input{"in.txt", text}, options);
 }
 
 tmap::Metadata metadata_from(const std::string& text) {
-  return tmap::read_metadata(tmap::TextFile{"in.txt", text});
+  return tmap::read_metadata(tmap::Input{"in.txt", text});
 }
 
 std::string table_error(const std::string& text) {
@@ -128,14 +128,12 @@ TEST_CASE("metadata columns do not shift") {
 }
 
 TEST_CASE("a distance matrix is joined to itself by id") {
-  const auto read = [](const std::string& text) {
-    return tmap::read_distances(tmap::TextFile{"in.txt", text});
-  };
+  const auto read = [](const std::string& text) { return tmap::read_distances(tmap::Input{"in.txt", text}); };
   CHECK(read("\tb\ta\na\t2\t0\nb\t0\t2\n").matrix() == tmap::RowMatrix{{0, 2}, {2, 0}});
   check_mentions(complaint([&] { return read("\ta\tb\na\t0\t2.2\nb\t3\t0\n"); }),
                  {"in.txt", "'a'", "'b'", "symmetric"});
   check_mentions(complaint([&] { return read("\ta\tb\na\t0\t2.2\nb\tNaN\t0\n"); }), {"'a'", "'b'", "'NaN'"});
-  check_mentions(complaint([&] { return read("\ta\tb\na\t0\t1\nc\t1\t0\n"); }), {"'c'", "no column"});
+  check_mentions(complaint([&] { return read("\ta\tb\na\t0\t1\nc\t1\t0\n"); }), {"'b'", "no row"});
 }
 
 TEST_CASE("a damaged file is read or refused, and nothing else") {

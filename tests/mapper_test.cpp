@@ -5,8 +5,8 @@
 namespace {
 
 /// With the data as its own lens.
-tmap::Network map_points(const Eigen::MatrixXd& points, tmap::GridCover cover, tmap::Dbscan dbscan = {100, 1},
-                         bool keep_noise = false) {
+tmap::Network map_points(const Eigen::MatrixXd& points, const tmap::GridCover& cover,
+                         tmap::Dbscan dbscan = {100, 1}, bool keep_noise = false) {
   tmap::Mapper mapper{tmap::GivenLens{points}, cover, dbscan};
   mapper.nerve.keep_noise = keep_noise;
   return mapper(euclidean_space(points));

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <map>
 #include <random>
 #include <sstream>
 #include <string>
@@ -11,9 +12,7 @@
 
 #include <doctest/doctest.h>
 
-#include <tmap/formats/gzip.hpp>
-#include <tmap/io/delimited.hpp>
-#include <tmap/io/newick.hpp>
+#include <tmap/formats/load.hpp>
 #include <tmap/io/write.hpp>
 #include <tmap/tmap.hpp>
 
@@ -28,7 +27,7 @@ inline fs::path shared(const std::string& name) { return fs::path(TMAP_DATA_DIR)
 inline bool lacks_data() { return std::string(TMAP_DATA_DIR).empty(); }
 
 inline tmap::Table cohort_table(const std::string& name) {
-  return tmap::relative_abundance(tmap::read_table(tmap::load_unpacked(shared("data/cohorts/" + name))));
+  return tmap::relative_abundance(tmap::load_table(shared("data/cohorts/" + name)));
 }
 
 /// What `action` throws as an `Exception`, or "nothing was thrown".
@@ -133,5 +132,7 @@ struct Scratch {
   void write(const std::string& name, const std::string& text) const {
     std::ofstream(path / name, std::ios::binary) << text;
   }
-  [[nodiscard]] std::string read(const std::string& name) const { return tmap::load_file(path / name).text; }
+  [[nodiscard]] std::string read(const std::string& name) const {
+    return tmap::Input(path / name).take_all();
+  }
 };

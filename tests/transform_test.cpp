@@ -46,8 +46,4 @@ TEST_CASE("summing to a rank keeps unnamed taxa of different parents apart") {
   CHECK(
       tmap::sum_to_rank(tmap::Table(Eigen::MatrixXd{{1, 2, 3}}), irregular, tmap::Rank::class_).features() ==
       Names{"k__A;__;c__X", "d__E;k__F;p__G;c__H", "A;B;C"});
-
-  const tmap::TextFile taxonomy{"in.tsv", "Feature ID\tTaxon\tConfidence\nb\tk__B\t0.9\na\tk__A; p__X\t1\n"};
-  CHECK(tmap::read_lineages(taxonomy, {"a", "b"}) == Names{"k__A; p__X", "k__B"});
-  check_mentions(complaint([&] { return tmap::read_lineages(taxonomy, {"c"}); }), {"in.tsv", "'c'"});
 }

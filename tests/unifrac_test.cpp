@@ -2,7 +2,7 @@
 
 namespace {
 
-tmap::Tree tree_from(const std::string& text) { return tmap::read_tree(tmap::TextFile{"in.nwk", text}); }
+tmap::Tree tree_from(const std::string& text) { return tmap::read_tree(tmap::Input{"in.nwk", text}); }
 
 /// Tips are "0", "1", ... Neighbouring subtrees are joined at random, some by threes and some alone.
 std::string random_newick(Index tips, std::uint64_t seed) {

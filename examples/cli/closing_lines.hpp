@@ -55,9 +55,22 @@ inline void print_left_out(std::ostream& out, const std::vector<tmap::Omission>&
     out << "  " << kind << ": " << tmap::detail::quote_some(names, 3) << '\n';
 }
 
-inline void print_leaders(std::ostream& out, const tmap::Summary& summary, tmap::Source source) {
+/// A long id, such as a sequence, is cut short, and a feature's lowest named rank follows it.
+inline std::string label(const tmap::SummaryRow& row, const tmap::Taxonomy& taxonomy) {
+  const auto feature = std::ranges::find(taxonomy.features, row.name);
+  if (row.source != tmap::Source::table || feature == taxonomy.features.end()) return row.name;
+  tmap::Names ranks = tmap::detail::split_lineage(taxonomy.lineages[feature - taxonomy.features.begin()]);
+  std::erase_if(ranks, [](const std::string& rank) { return rank.empty() || rank.ends_with("__"); });
+  if (ranks.size() > 1 && ranks.back().starts_with("s__"))
+    ranks.back().insert(0, ranks[ranks.size() - 2] + ' ');
+  const bool is_sequence = row.name.size() > 32 && row.name.find_first_not_of("ACGTN") == std::string::npos;
+  return (is_sequence ? row.name.substr(0, 29) + "..." : row.name) +
+         (ranks.empty() ? "" : "  " + ranks.back());
+}
+
+inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap::Source source) {
   constexpr tmap::Index most = 5;
-  tmap::Summary rows = summary;
+  tmap::Summary rows = result.analysis.enriched;
   std::erase_if(rows, [&](const tmap::SummaryRow& row) { return row.source != source; });
   const tmap::Index scored = std::ssize(rows);
   if (scored == 0) return;
@@ -73,7 +86,8 @@ inline void print_leaders(std::ostream& out, const tmap::Summary& summary, tmap:
   rows.resize(std::min(most, std::ssize(rows)));
   for (const tmap::SummaryRow& row : rows) {
     out << std::fixed << std::setprecision(1) << std::setw(9) << row.enriched_score << std::setw(7)
-        << row.enriched_nodes << std::setw(9) << row.enriched_samples << "  " << row.name << '\n';
+        << row.enriched_nodes << std::setw(9) << row.enriched_samples << "  "
+        << label(row, result.study.taxonomy) << '\n';
   }
 }
 
@@ -82,8 +96,8 @@ inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result
   print_what_was_read(out, result.study);
   print_network(out, result.analysis.network);
   print_left_out(out, result.left_out(), "Left out (run.json says why)");
-  print_leaders(out, result.analysis.enriched, tmap::Source::metadata);
-  print_leaders(out, result.analysis.enriched, tmap::Source::table);
+  print_leaders(out, result, tmap::Source::metadata);
+  print_leaders(out, result, tmap::Source::table);
   // After the adjustment, a region is significant only if it has this many nodes at the smallest p-value.
   const auto nodes = static_cast<double>(num_vertices(result.analysis.network));
   const double smallest_region =
@@ -101,7 +115,7 @@ inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result
 inline void print_closing_lines(std::ostream& out, const tmap::Study& study,
                                 const tmap::RunSettings& settings) {
   print_what_was_read(out, study);
-  print_left_out(out, study.left_out, "Left out as empty or too shallow");
+  print_left_out(out, study.left_out, "Left out");
   out << "Wrote their " << settings.metric.for_lens << " distances to " << settings.out.string() << ".\n";
 }
 

@@ -36,13 +36,13 @@ class FlagSet {
 
   CLI::Option* text(const std::string& name, const std::string& kind, const std::string& help,
                     const std::function<void(const std::string&)>& store) {
-    return command_->add_option_function<std::string>(name, store, help)->type_name(kind)->group(heading_);
+    return add(name, help, [store](const tmap::Names& words) { store(words[0]); })->type_name(kind);
   }
 
   /// Its values may follow one another, or the flag may be repeated.
   CLI::Option* texts(const std::string& name, const std::string& kind, const std::string& help,
                      const std::function<void(const tmap::Names&)>& store) {
-    return command_->add_option_function<tmap::Names>(name, store, help)->type_name(kind)->group(heading_);
+    return add(name, help, store)->type_name(kind)->expected(1, -1)->allow_extra_args();
   }
 
   CLI::Option* path(const std::string& name, std::filesystem::path& target, const std::string& help) {
@@ -137,6 +137,12 @@ class FlagSet {
   }
 
  private:
+  template <class Store>
+  CLI::Option* add(const std::string& name, const std::string& help, const Store& store) {
+    const CLI::callback_t callback = [store](const tmap::Names& words) { return store(words), true; };
+    return command_->add_option(name, callback, help)->group(heading_);
+  }
+
   [[noreturn]] static void refuse(const std::string& name, const std::string& spelled,
                                   const std::string& rule) {
     throw CLI::ValidationError(name + " is " + tmap::detail::quote(spelled) + ", but must be " + rule);

@@ -17,22 +17,24 @@ constexpr Range counts{1, 1e9};
 constexpr Range shares{0, 1};
 constexpr Range percentiles{0, 100};
 
+void add_table_reading(FlagSet& flags, tmap::RunSettings& settings, const std::string& rank_help) {
+  flags.choice<tmap::SamplesIn>("--samples-in", settings.files.samples_in, {"rows", "columns"},
+                                "By default from the format, the metadata's ids or the names, else rows");
+  flags.choice<tmap::Rank>("--rank", settings.preparation.rank,
+                           {tmap::rank_names.begin(), tmap::rank_names.end()}, rank_help);
+}
+
 void add_table(FlagSet& flags, tmap::RunSettings& settings) {
   tmap::StudyFiles& files = settings.files;
   tmap::Preparation& steps = settings.preparation;
   flags.heading("Table");
-  flags.path("--table", files.table, "Counts or abundances: CSV or TSV, either way round, gzipped or not");
-  flags.choice<tmap::SamplesIn>("--samples-in", files.samples_in, {"rows", "columns"},
-                                "By default from the metadata's ids or the header, else rows");
+  flags.path("--table", files.table,
+             "Counts or abundances: BIOM, .qza, CSV, TSV, .xlsx, mothur or MetaPhlAn");
+  add_table_reading(flags, settings, "Sum features to a rank");
+  flags.path("--taxonomy", files.taxonomy, "Lineages; by default the table's own, or the features' names");
   flags.number("--min-depth", steps.min_depth, {}, "Leave out samples with fewer reads");
   flags.number("--rarefy", steps.rarefy, {0, 1e9},
                "Draw this many reads from each sample; leave out those with fewer");
-  flags.choice<tmap::Rank>("--rank", steps.rank, {tmap::rank_names.begin(), tmap::rank_names.end()},
-                           "Sum features to a rank");
-  flags
-      .path("--taxonomy", files.taxonomy,
-            "Lineages for --rank; by default the table's column, or the features' names")
-      ->needs("--rank");
   flags.number("--min-prevalence", steps.min_prevalence, shares,
                "Leave out features present in a smaller share of the samples");
   flags.choice("--normalize", steps.normalization,
@@ -46,7 +48,7 @@ void add_metric(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& 
   flags.heading("Distances");
   flags.word("--metric", settings.metric.for_lens, names.metrics,
              "For the lens; after clr or standardize the default is euclidean");
-  flags.path("--tree", settings.files.tree, "A rooted phylogeny in Newick format, for UniFrac");
+  flags.path("--tree", settings.files.tree, "A rooted phylogeny, Newick or .qza, for UniFrac");
   flags.number("--minkowski-p", settings.metric.minkowski.p, {0, 20},
                "More gives the largest differences more say");
   flags.number("--unifrac-alpha", settings.metric.unifrac_alpha, shares,
@@ -65,7 +67,7 @@ void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& na
       ->default_str(settings.metric.for_clusters);
   flags
       .path("--distances", settings.files.distances,
-            "A square matrix with ids: for the lens, and without a table for clustering too")
+            "Square, PHYLIP or .qza: for the lens, and without a table for clustering too")
       ->excludes("--metric");
 
   tmap::FilterSettings& filter = settings.filter;
@@ -79,8 +81,10 @@ void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& na
              "Several, with commas between them, are joined" + FlagSet::listed(names.filters), store_filters)
       ->delimiter(',')
       ->default_str(filter.names[0]);
-  flags.number("--components", filter.components, {1, 100}, "Axes of pcoa, pca, mds, tsne and umap");
-  flags.numbers<Index>("--axes", filter.pcoa_axes, {1, 100}, "Axes of pcoa, counted from 1, such as 1,3")
+  flags.number("--components", filter.components, {1, 100}, "Axes of pcoa, pca, mds, tsne, umap or --lens");
+  flags
+      .numbers<Index>("--axes", filter.pcoa_axes, {1, 100},
+                      "Axes of pcoa or --lens, counted from 1, such as 1,3")
       ->excludes("--components");
   flags.texts("--columns", "FEATURE", "Features that the filter columns takes as axes",
               [&](const tmap::Names& features) { filter.columns.features = features; });
@@ -89,11 +93,11 @@ void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& na
   flags.number("--min-distance", filter.min_distance, shares, "How closely umap may pack samples");
   flags.number<double>("--bandwidth", filter.density.bandwidth, {},
                        "For gaussian_density; by default from the nearest neighbours");
-  flags.path("--lens", settings.files.lens, "A row per sample and a column per axis, in place of a filter")
+  flags
+      .path("--lens", settings.files.lens,
+            "In place of a filter: an ordination, or a row per sample and a column per axis")
       ->excludes("--filter")
-      ->excludes("--metric")
-      ->excludes("--components")
-      ->excludes("--axes");
+      ->excludes("--metric");
 }
 
 void add_cover(FlagSet& flags, tmap::CoverSettings& cover, const PolicyNames& names) {
@@ -179,35 +183,54 @@ void add_running(FlagSet& flags, Request& request) {
   flags.toggle("--quiet", request.is_quiet, "Print nothing but errors");
 }
 
+void add_inspection(FlagSet& flags, Request& request) {
+  flags.path("FILE", request.inspected, "Any file that tmap reads")->required()->type_name("");
+  flags.choice<tmap::Kind>("--as", request.inspected_kind, {tmap::kind_names.begin(), tmap::kind_names.end()},
+                           "By default, what the file looks like");
+  add_table_reading(flags, request.settings, "The rank to take from a MetaPhlAn table");
+}
+
+void add_simulation(FlagSet& flags, Request& request) {
+  flags.number("--samples", request.simulation.samples, {1, 1e7}, "Rows of the table");
+  flags.number("--features", request.simulation.features, {1, 1e6}, "Columns of the table");
+  flags.choice("--format", request.simulated_format, {"tsv", "biom"}, "The table's format");
+}
+
 void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request& request) {
+  if (command == Command::inspect) return add_inspection(flags, request);
   tmap::RunSettings& settings = request.settings;
   const bool writes_file = command == Command::distances;
+  const bool builds = command == Command::run || command == Command::network;
+  const bool scores = command == Command::run || command == Command::enrich;
   flags
       .path(
           "--out", settings.out,
           writes_file ? "The matrix to write" : "Folder for the results; earlier results in it are replaced")
       ->type_name(writes_file ? "FILE" : "DIR")
       ->required();
+  if (command == Command::enrich)
+    flags
+        .path("--network", settings.files.network,
+              "The results of 'tmap run' or 'tmap network', or their network.json")
+        ->type_name("DIR")
+        ->required();
   if (command == Command::simulate) {
-    flags.number("--samples", request.simulation.samples, {1, 1e7}, "Rows of the table");
-    flags.number("--features", request.simulation.features, {1, 1e6}, "Columns of the table");
-    flags.text("--format", "tsv", "The table's format",
-               [](const std::string& name) { FlagSet::find_word("--format", name, {"tsv"}); });
+    add_simulation(flags, request);
   } else {
     flags.texts(
         "--metadata", "FILE",
-        command == Command::run ? "Host factors, a row per sample with its id first"
-                                : "Used only for its ids, which show which way round the table lies",
+        scores ? "Host factors, a row per sample with its id first"
+               : "Used only for its ids, which show which way round the table lies",
         [&](const tmap::Names& paths) { settings.files.metadata.assign(paths.begin(), paths.end()); });
     add_table(flags, settings);
-    add_metric(flags, settings, names);
   }
-  if (command == Command::run || command == Command::network) {
+  if (builds || writes_file) add_metric(flags, settings, names);
+  if (builds) {
     add_lens(flags, settings, names);
     add_cover(flags, settings.cover, names);
     add_clusterer(flags, settings, names);
   }
-  if (command == Command::run) add_enrichment(flags, settings);
+  if (scores) add_enrichment(flags, settings);
   add_running(flags, request);
 }
 
@@ -243,9 +266,19 @@ void reconcile(const CLI::App& command, Request& request) {
   only_with({"--min-cluster-size"}, "--clusterer", clusterer, {"hdbscan"});
   only_with({"--height", "--bins"}, "--clusterer", clusterer, {"single", "average", "complete"});
   only_with({"--clusters"}, "--clusterer", clusterer, {"kmedoids"});
-  if (request.command != Command::simulate && !is_given("--table") && !is_given("--distances")) {
-    throw CLI::RequiredError(request.command == Command::distances ? "--table" : "--table or --distances");
+  if (request.command == Command::simulate || request.command == Command::inspect) {
+    request.simulation.seed = settings.seed;
+    return;
   }
+  const std::string other_source = request.command == Command::enrich ? "--metadata" : "--distances";
+  if (!is_given("--table") && !is_given(other_source))
+    throw CLI::RequiredError(request.command == Command::distances ? "--table"
+                                                                   : "--table or " + other_source);
+  const tmap::Names of_table{"--rank",   "--taxonomy",       "--samples-in", "--min-depth",
+                             "--rarefy", "--min-prevalence", "--tree"};
+  if (const auto idle = std::ranges::find_if(of_table, is_given);
+      idle != of_table.end() && !is_given("--table"))
+    throw CLI::ValidationError(*idle + " has no effect without --table");
 
   const tmap::Normalization normalization = settings.preparation.normalization;
   const bool has_negatives =
@@ -254,7 +287,9 @@ void reconcile(const CLI::App& command, Request& request) {
   if (is_given("--min-samples"))
     settings.clusterer.hdbscan.min_samples = settings.clusterer.dbscan.min_samples;
   for (Index& axis : settings.filter.pcoa_axes) --axis;
-  request.simulation.seed = settings.seed;
+  settings.files.lens_axes = is_given("--components")
+                                 ? tmap::detail::first_indices(settings.filter.components)
+                                 : settings.filter.pcoa_axes;
 }
 
 }  // namespace
@@ -278,6 +313,8 @@ std::optional<int> parse_flags(int argc, const char* const* argv, const PolicyNa
   };
   add_command("run", Command::run, "Build the network and score every variable on it");
   add_command("network", Command::network, "Build the network alone");
+  add_command("enrich", Command::enrich, "Score more variables on a saved network");
+  add_command("inspect", Command::inspect, "Say, as JSON, what is understood of a file");
   add_command("distances", Command::distances, "Write a square matrix of distances");
   add_command("simulate", Command::simulate, "Write a synthetic cohort with planted effects");
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 
 #include <tmap/core/execution.hpp>
@@ -8,13 +9,16 @@
 
 namespace cli {
 
-enum class Command { run, network, distances, simulate };
+enum class Command { run, network, enrich, distances, inspect, simulate };
 
 /// What the command line asks for.
 struct Request {
   Command command = Command::run;
   tmap::RunSettings settings;
   tmap::Simulation simulation;
+  tmap::TableFormat simulated_format = tmap::TableFormat::tsv;
+  std::filesystem::path inspected;
+  std::optional<tmap::Kind> inspected_kind;
   tmap::Execution execution;
   bool is_quiet = false;
 };

@@ -7,6 +7,7 @@
 #include <new>
 #include <sstream>
 
+#include <tmap/formats/inspect.hpp>
 #include <tmap/workflow/run.hpp>
 
 #include "closing_lines.hpp"
@@ -31,13 +32,22 @@ void carry_out(const cli::Request& request, cli::ProgressBar& bar) {
 
   const tmap::RunSettings& settings = request.settings;
   std::ostringstream closing_lines;
-  if (request.command == cli::Command::simulate) {
-    tmap::save_cohort(tmap::simulate(request.simulation, execution), settings.out, execution);
-    closing_lines << "Wrote table.tsv, metadata.tsv and truth.tsv to " << settings.out.string() << ".\n";
+  if (request.command == cli::Command::inspect) {
+    const tmap::TableOptions options{.samples_in = settings.files.samples_in,
+                                     .rank = settings.preparation.rank};
+    closing_lines << tmap::inspect(request.inspected, request.inspected_kind, options, execution)
+                         .dump(2, ' ', false, nlohmann::json::error_handler_t::replace)
+                  << '\n';
+  } else if (request.command == cli::Command::simulate) {
+    tmap::save_cohort(tmap::simulate(request.simulation, execution), settings.out, request.simulated_format,
+                      execution);
+    closing_lines << "Wrote " << table_file_name(request.simulated_format)
+                  << ", metadata.tsv and truth.tsv to " << settings.out.string() << ".\n";
   } else if (request.command == cli::Command::distances) {
     cli::print_closing_lines(closing_lines, tmap::save_distances(settings, execution), settings);
   } else {
-    const tmap::Job job = request.command == cli::Command::run ? tmap::Job::enrichment : tmap::Job::network;
+    const tmap::Job job =
+        request.command == cli::Command::network ? tmap::Job::network : tmap::Job::enrichment;
     cli::print_closing_lines(closing_lines, tmap::run(job, settings, execution), settings);
   }
   bar.clear();

@@ -116,7 +116,7 @@ struct Mapper {
   static_assert(Cover<C>, "the second policy must be a tmap::Cover: cover(lens) gives Cells");
   static_assert(Clusterer<K>,
                 "the third policy must be a tmap::Clusterer: clusterer(space, cell) gives Labels");
-  static_assert(MetricOrDefault<LensMetric> && MetricOrDefault<ClusterMetric>,
+  static_assert(bool{MetricOrDefault<LensMetric> && MetricOrDefault<ClusterMetric>},
                 "the last policies must each be a tmap::Metric: metric(row, row) gives a distance");
 
   F filter{};

@@ -53,7 +53,8 @@ inline Names checked_names(Names names, Index count, std::string_view noun) {
     throw InvalidArgument(message(counted(std::ssize(names), "name"), " given for ", counted(count, noun)));
   }
   if (const Index repeat = first_repeat(names); repeat != absent) {
-    throw InvalidArgument(message("the ", noun, " name ", quote(names[repeat]), " is used twice"));
+    throw InvalidArgument(
+        message("the ", noun, " name ", quote(names[repeat]), " is used twice; rename or remove one"));
   }
   return names;
 }

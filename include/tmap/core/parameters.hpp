@@ -10,7 +10,7 @@
 namespace tmap::inline v0 {
 
 /// The settings behind a result, by name, with automatic ones resolved.
-using Parameters = std::map<std::string, std::variant<Index, double, std::string>>;
+using Parameters = std::map<std::string, std::variant<Index, double, std::string, bool>>;
 
 namespace detail {
 

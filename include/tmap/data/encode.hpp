@@ -135,7 +135,7 @@ class ColumnEncoder {
                          : "");
     }
 
-    if (!column_->is_categorical && !names_labels(column_->name)) {
+    if (!column_->is_categorical && (column_->is_numeric || !names_labels(column_->name))) {
       NumberReader numbers(column_->decimal_mark);
       const Reading reading = read_as([&](std::string_view text) { return numbers.read(text); });
       if (reading.first_failure.empty()) {

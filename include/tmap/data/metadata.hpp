@@ -16,11 +16,13 @@ namespace tmap::inline v0 {
 struct Metadata {
   struct Column {
     std::string name;
-    Names cells;  ///< One for each sample.
+    Names cells{};  ///< One for each sample.
     /// Its values are labels even if they look like numbers.
     bool is_categorical = false;
     /// The mark to expect in its numbers.
     char decimal_mark = '.';
+    /// Its values are measures even if its name suggests labels.
+    bool is_numeric = false;
   };
 
   Names samples;
@@ -66,6 +68,7 @@ inline Metadata merge(Metadata first, const Metadata& second) {
           first.columns.insert(column, {added.name, Names(first.samples.size()), false, added.decimal_mark});
     }
     column->is_categorical = column->is_categorical || added.is_categorical;
+    column->is_numeric = column->is_numeric || added.is_numeric;
     for (Index i = 0; i < std::ssize(rows); ++i) {
       std::string& cell = column->cells[rows[i]];
       if (is_missing(cell)) cell = added.cells.at(i);

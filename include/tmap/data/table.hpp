@@ -53,6 +53,11 @@ class Table {
 
     void end_sample() { ends_.push_back(std::ssize(values_)); }
 
+    void reserve(Index cells) {
+      features_.reserve(cells);
+      values_.reserve(cells);
+    }
+
    private:
     friend Table;
     std::vector<int> features_;

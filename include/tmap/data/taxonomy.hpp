@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -20,7 +21,42 @@ enum class Rank { kingdom, phylum, class_, order, family, genus, species };  // 
 inline constexpr std::array<std::string_view, 7> rank_names{"kingdom", "phylum", "class",  "order",
                                                             "family",  "genus",  "species"};
 
+constexpr std::string_view name(Rank rank) { return rank_names.at(static_cast<std::size_t>(rank)); }
+
+/// The lineages of some features, with semicolons or bars between their ranks.
+struct Taxonomy {
+  Names features;
+  Names lineages;
+
+  /// The lineage of each of `wanted`. Throws if one has none.
+  [[nodiscard]] Names of(const Names& wanted) const {
+    const std::vector<Index> rows = detail::find_each(wanted, features);
+    if (const auto lacking = std::ranges::find(rows, detail::absent); lacking != rows.end()) {
+      throw InvalidArgument(detail::message("there is no lineage for feature ",
+                                            detail::quote(wanted[lacking - rows.begin()]),
+                                            "; use the taxonomy that was made for this table"));
+    }
+    return detail::pick(lineages, rows);
+  }
+};
+
 namespace detail {
+
+/// The rank that is called `word`, in any case.
+inline std::optional<Rank> find_rank(std::string_view word) {
+  const std::string folded = word.size() <= 10 ? fold(word) : "";
+  const auto* found =
+      std::ranges::find(rank_names, folded == "domain" ? rank_names[0] : std::string_view(folded));
+  return found == rank_names.end() ? std::nullopt
+                                   : std::optional(static_cast<Rank>(found - rank_names.begin()));
+}
+
+/// The rank that a prefix such as "g__" gives.
+inline std::optional<Rank> marked_rank(std::string_view name) {
+  if (name.find("__") != 1) return {};
+  const std::size_t place = std::string_view("kpcofgs").find(name[0] == 'd' ? 'k' : name[0]);
+  return place == std::string_view::npos ? std::nullopt : std::optional(static_cast<Rank>(place));
+}
 
 /// The names in "k__Bacteria; p__Firmicutes(100); ...", one for each rank, without spaces around them
 /// or mothur's confidences. A prefix such as "g__" puts a name at its rank, even if some above it are
@@ -36,8 +72,8 @@ inline Names split_lineage(std::string_view lineage) {
     if (name.ends_with(')') && open != std::string_view::npos && name[open] == '(')
       name = name.substr(0, open);
     if (names.empty() && fold(name) == "root") continue;
-    const std::size_t marked =
-        name.find("__") == 1 ? std::string_view("kpcofgs").find(name[0]) : std::string_view::npos;
+    const auto rank = marked_rank(name);
+    const std::size_t marked = rank ? static_cast<std::size_t>(*rank) : std::string_view::npos;
     if (marked != std::string_view::npos && marked + 1 == names.size()) {  // A kingdom below a domain.
       names.back().append(";").append(name);
       continue;
@@ -72,8 +108,8 @@ inline Table sum_to_rank(const Table& table, const Names& lineages, Rank rank) {
     taxon_of.push_back(place->second);
   }
   if (!lineages.empty() && deepest < depth) {
-    throw InvalidArgument(detail::message("no lineage goes down to the ", rank_names.at(depth - 1),
-                                          "; the first is ", detail::quote(lineages[0]),
+    throw InvalidArgument(detail::message("no lineage goes down to the ", name(rank), "; the first is ",
+                                          detail::quote(lineages[0]),
                                           ", and ranks are separated by semicolons"));
   }
 

@@ -27,7 +27,8 @@ inline void require_non_negative(const Table& table, std::string_view user) {
       if (value >= 0) return;
       throw InvalidArgument(message(user, " needs values of 0 or more, but sample ",
                                     quote(table.samples()[i]), " has ", value, " for feature ",
-                                    quote(table.features()[feature])));
+                                    quote(table.features()[feature]),
+                                    "; correct it, or use --normalize none and a metric such as euclidean"));
     });
   }
 }

@@ -57,10 +57,21 @@ class VariablesOf {
   /// A variable for each feature of `table`.
   explicit VariablesOf(const Table& table)
     requires std::same_as<Unit, PerSample>
-      : VariablesOf(table.samples()) {
+      : VariablesOf(table, table.samples()) {}
+
+  /// The same for `samples`, joined by id. A sample that the table lacks is missing.
+  VariablesOf(const Table& table, const Names& samples)
+    requires std::same_as<Unit, PerSample>
+      : VariablesOf(samples) {
     for (const std::string& feature : table.features()) push({feature, Source::table, {}, {}});
-    for (Index i = 0; i < length_; ++i)
-      table.for_each_cell(i, [&](Index j, double value) { columns_[j].set(i, value); });
+    const std::vector<Index> rows = detail::find_each(samples, table.samples());
+    for (Index i = 0; i < length_; ++i) {
+      if (rows[i] == detail::absent) {
+        for (Column& column : columns_) column.set(i, missing);
+      } else {
+        table.for_each_cell(rows[i], [&](Index j, double value) { columns_[j].set(i, value); });
+      }
+    }
   }
 
   void add(std::string name, const Eigen::VectorXd& values, Source source = Source::metadata) {

@@ -45,16 +45,21 @@ inline ObservedMean observed_mean(const Eigen::VectorXd& values, Ids samples) {
 }  // namespace detail
 
 /// Each node's mean over its observed samples, or `missing` if it has none: the value to show to people.
+inline Eigen::VectorXd node_means(const Network& network, const Eigen::VectorXd& values) {
+  detail::require(values.size() == sample_count(network), "the number of values", values.size(),
+                  "one for each sample");
+  Eigen::VectorXd means(node_count(network));
+  for (Index node = 0; node < means.size(); ++node)
+    means[node] = detail::observed_mean(values, network[node].members).mean;
+  return means;
+}
+
 inline NodeVariables node_means(const Network& network, const Variables& variables) {
   detail::require_same_samples(network, variables);
   NodeVariables means(node_count(network));
-  Eigen::VectorXd by_node(node_count(network));
-  for (Index variable = 0; variable < variables.size(); ++variable) {
-    const Eigen::VectorXd values = variables.values(variable);
-    for (Index node = 0; node < by_node.size(); ++node)
-      by_node[node] = detail::observed_mean(values, network[node].members).mean;
-    means.add(variables.name(variable), by_node, variables.source(variable));
-  }
+  for (Index variable = 0; variable < variables.size(); ++variable)
+    means.add(variables.name(variable), node_means(network, variables.values(variable)),
+              variables.source(variable));
   return means;
 }
 

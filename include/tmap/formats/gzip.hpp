@@ -1,32 +1,73 @@
 #pragma once
 
-#include <cerrno>
-#include <filesystem>
 #include <memory>
-#include <string>
+#include <new>
+#include <span>
+#include <utility>
 
 #include <zlib.h>
 
-#include <tmap/io/text_file.hpp>
+#include <tmap/formats/unpacking.hpp>
+#include <tmap/io/input.hpp>
 
-namespace tmap::inline v0 {
+namespace tmap::inline v0::detail {
 
-/// Like `load_file`, but a gzipped file is unpacked. Needs the `tmap::formats` target.
-inline TextFile load_unpacked(const std::filesystem::path& path) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.string().c_str(), "rb"), gzclose);
-  if (!file) detail::throw_unreadable(path, errno);
-  TextFile loaded{path.string(), {}};
-  std::string block(std::size_t{1} << 18U, '\0');
-  for (int size = 0; (size = gzread(file.get(), block.data(), static_cast<unsigned>(block.size()))) > 0;)
-    loaded.text.append(block, 0, size);
+class Inflater {
+ public:
+  explicit Inflater(Input packed) : packed_(std::move(packed)) {
+    constexpr int with_gzip_header = 16;
+    if (inflateInit2(&stream_, MAX_WBITS + with_gzip_header) != Z_OK) throw std::bad_alloc();
+  }
 
-  const int system_error = errno;
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) detail::throw_unreadable(path, system_error);
-  if (status != Z_OK)
-    throw FileError(loaded.name + ": the gzip data is damaged or cut off; get the file again");
-  return loaded;
+  Inflater(const Inflater&) = delete;
+  Inflater(Inflater&&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  Inflater& operator=(Inflater&&) = delete;
+  ~Inflater() { inflateEnd(&stream_); }
+
+  [[nodiscard]] const Input& packed() const { return packed_; }
+
+  std::size_t pull(std::span<char> room) {
+    // NOLINTBEGIN(*-const-cast): zlib's pointers are unsigned, and lack const
+    stream_.next_out = const_cast<Bytef*>(as_unsigned(room.data()));
+    stream_.avail_out = static_cast<uInt>(room.size());
+    while (stream_.avail_out > 0) {
+      const std::string_view bytes = packed_.peek(room.size());
+      // Members follow one another in files from bgzip, and a tape may pad the last with zeros.
+      if (is_between_members_ && (bytes.empty() || bytes[0] == '\0')) break;
+      stream_.next_in = const_cast<Bytef*>(as_unsigned(bytes.data()));
+      // NOLINTEND(*-const-cast)
+      stream_.avail_in = static_cast<uInt>(bytes.size());
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      packed_.skip(bytes.size() - stream_.avail_in);
+      is_between_members_ = status == Z_STREAM_END;
+      if (is_between_members_) {
+        inflateReset(&stream_);
+      } else if (status != Z_OK) {
+        packed_.fail("the gzip data is damaged or cut off at byte ", packed_.position(),
+                     "; get the file again");
+      }
+    }
+    const std::size_t added = room.size() - stream_.avail_out;
+    check_unpacking(packed_.name(), packed_.position(), unpacked_ += added);
+    return added;
+  }
+
+ private:
+  Input packed_;
+  z_stream stream_{};
+  bool is_between_members_ = false;
+  std::size_t unpacked_ = 0;
+};
+
+/// The contents of a gzip file, unpacked as they are read.
+inline Input gunzip(Input packed) {
+  const auto inflater = std::make_shared<Inflater>(std::move(packed));
+  Input unpacked(
+      inflater->packed().name(), [=](std::span<char> room) { return inflater->pull(room); },
+      [=] { return inflater->packed().done(); });
+  unpacked.part = inflater->packed().part;
+  return unpacked;
 }
 
-}  // namespace tmap::inline v0
+}  // namespace tmap::inline v0::detail

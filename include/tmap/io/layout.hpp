@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,7 +16,7 @@ namespace tmap::inline v0::detail {
 
 inline bool names_feature_ids(std::string_view cell) {
   return is_one_of(fold(cell), {"otu", "otuid", "zotu", "zotuid", "asv", "asvid", "feature", "featureid",
-                                "taxon", "taxa"});
+                                "taxon", "taxa", "cladename", "observationid"});
 }
 
 inline bool names_sample_ids(std::string_view cell) {
@@ -33,9 +34,14 @@ inline bool names_lineages(std::string_view cell) {
 /// The first records that are not plain comments.
 inline std::vector<Record> first_records(Tokenizer& tokenizer) {
   constexpr std::size_t most = 30;
+  constexpr std::size_t least = 4;
   std::vector<Record> records;
-  for (Record record; records.size() < most && tokenizer.next(record);)
+  Index cells = 0;
+  for (Record record; records.size() < (cells < 200'000 ? most : least) && tokenizer.next(record);) {
+    if (record.width() > limits::columns) break;
     if (record.filled() > 1 || !record.starts_with_hash()) records.push_back(record);
+    cells += record.width();
+  }
   return records;
 }
 
@@ -78,6 +84,7 @@ struct Layout {
   Index header_line = 0;      ///< 0 if no row has two cells.
   Index margin = 0;           ///< Empty columns on the left.
   bool lacks_corner = false;  ///< The header has no cell above the ids, as from R's `write.table`.
+  bool lacks_header = false;  ///< What stands in its place looks like one of the rows.
 };
 
 /// Whether `records[0]`, which may also be a title or a comment, is the header of the rest.
@@ -119,12 +126,43 @@ inline bool lacks_corner(std::string_view text, char separator, const Record& he
   // A late row may be the first to use the last column, so it is looked for to the end.
   for (Record row; (!uses_last || rows < 30) && tokenizer.next(row);) {
     if (row.line <= header.line || row.starts_with_hash()) continue;
-    if (row.width() <= header.width()) return false;
+    if (row.width() <= header.width() || row.width() > limits::columns) return false;
     uses_last = uses_last || row.filled() == header.width() + 1;
     repeats_ids = repeats_ids && row.cells[margin] == row.cells[margin + 1];
     ++rows;
   }
   return uses_last && (repeats_ids || !names_ids(header.cells[margin]));
+}
+
+/// "S12_3" and "S7_10" are both "S0_0".
+inline std::string shape_of(std::string_view id) {
+  std::string shape;
+  for (const char letter : id) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (!is_digit || !shape.ends_with('0')) shape += is_digit ? '0' : letter;
+  }
+  return shape;
+}
+
+/// Whether `records[0]` is data like the rest, as in mothur's design files and QIIME 1's taxonomies: its
+/// first cell is shaped like their ids, or its second is a lineage or the only value and among theirs.
+inline bool lacks_header(std::span<const Record> records, Index margin) {
+  const Record& first = records[0];
+  if (first.filled() < margin + 2 || first.starts_with_hash()) return false;
+  const std::string_view id = first.cells[margin];
+  const std::string_view value = first.cells[margin + 1];
+  if (id.empty() || names_ids(id) || names_lineages(value)) return false;
+  const std::string shape = shape_of(id);
+  Index alike = 0;
+  bool repeats_value = false;
+  for (const Record& record : records.subspan(1)) {
+    if (record.width() < margin + 2) continue;
+    alike += shape_of(record.cells[margin]) == shape ? 1 : 0;
+    repeats_value = repeats_value || record.cells[margin + 1] == value;
+  }
+  return (alike > 0 && shape != "0" && shape != id) || value.find("__") == 1 ||
+         (first.filled() <= margin + 4 && value.find(';') != std::string_view::npos) ||
+         (repeats_value && (alike > 0 || first.filled() == margin + 2));
 }
 
 inline Layout find_layout(std::string_view text, char separator) {
@@ -143,6 +181,7 @@ inline Layout find_layout(std::string_view text, char separator) {
   layout.header_line = rest[0].line;
   layout.lacks_corner =
       rest[0].width() > layout.margin && lacks_corner(text, separator, rest[0], layout.margin);
+  layout.lacks_header = !layout.lacks_corner && lacks_header(rest, layout.margin);
   return layout;
 }
 

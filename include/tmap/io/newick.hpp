@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,7 +8,7 @@
 
 #include <tmap/data/number.hpp>
 #include <tmap/data/tree.hpp>
-#include <tmap/io/text_file.hpp>
+#include <tmap/io/format.hpp>
 
 namespace tmap::inline v0 {
 
@@ -17,13 +16,20 @@ namespace detail {
 
 class NewickReader {
  public:
-  explicit NewickReader(const TextFile& file) : name_(file.name), text_(checked_text(file)) {}
+  /// `text` must outlive the reader.
+  NewickReader(std::string name, std::string_view text) : name_(std::move(name)), text_(text) {
+    if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());
+    require_text(text_, name_);
+  }
 
   Tree read() && {
-    if (peek() == end) throw FileError(name_ + ": the file is empty");
+    if (peek() == end) throw FileError(name_ + ": the file is empty of trees; get it again");
     if (peek() != '(') fail("a Newick tree starts with '('; export the tree in Newick format");
     do {
-      for (; take('(');) first_children_.push_back(std::ssize(orphans_));
+      while (take('(')) {
+        first_children_.push_back(std::ssize(orphans_));
+        check_size();
+      }
       add_node();
       while (!first_children_.empty() && take(')')) {
         const auto children = orphans_.begin() + first_children_.back();
@@ -87,7 +93,14 @@ class NewickReader {
     }
   }
 
+  void check_size() const {
+    if (std::ssize(nodes_) + std::ssize(first_children_) > limits::tree_nodes)
+      fail("the tree has more nodes than the limit of ", limits::tree_nodes,
+           "; prune it to the table's features");
+  }
+
   void add_node() {
+    check_size();
     Tree::Node node{label()};
     if (take(':')) {
       const std::string_view spelled = word();
@@ -118,8 +131,10 @@ class NewickReader {
 }  // namespace detail
 
 /// The first tree of a Newick file. Names keep their underscores, and a missing length is 0.
-inline Tree read_tree(const TextFile& file) { return detail::NewickReader(file).read(); }
-
-inline Tree read_tree(const std::filesystem::path& path) { return read_tree(load_file(path)); }
+inline Tree read_tree(Input input) {
+  detail::require_plain_text(input);
+  const std::string text = input.take_all(limits::tree_bytes);
+  return detail::NewickReader(input.name(), text).read();
+}
 
 }  // namespace tmap::inline v0

@@ -8,7 +8,8 @@
 
 #include <tmap/core/types.hpp>
 #include <tmap/io/formula_guard.hpp>
-#include <tmap/io/text_file.hpp>
+#include <tmap/io/limits.hpp>
+#include <tmap/io/text.hpp>
 
 namespace tmap::inline v0::detail {
 
@@ -18,6 +19,8 @@ struct Record {
   Index line = 0;
   /// A quote in this row is never closed, or swallows what look like whole rows.
   bool has_stray_quote = false;
+  /// That quote is still open where the text ends.
+  bool runs_off_the_end = false;
 
   [[nodiscard]] Index width() const { return std::ssize(cells); }
 
@@ -38,28 +41,40 @@ class Tokenizer {
   /// With a space as the separator, a run of spaces is one.
   Tokenizer(std::string_view text, char separator) : text_(text), separator_(separator) {}
 
-  /// Skips rows with nothing in them. False at the end of the text.
+  /// Skips rows with nothing in them, and stops a row once it is past the limit. False at the end of the
+  /// text.
   bool next(Record& record) {
     while (at_ < text_.size()) {
       record.cells.clear();
       record.line = line_;
-      record.has_stray_quote = false;
+      record.has_stray_quote = record.runs_off_the_end = false;
       do {
         take_counts(record);
         record.cells.push_back(cell(record));
-      } while (skip(separator_));
+      } while (record.width() <= limits::columns && skip(separator_));
       skip('\r');
       skip('\n');
       ++line_;
       widest_ = std::max(widest_, record.width());
-      if (record.filled() > 0) return true;
+      if (record.filled() > 0 || record.width() > limits::columns) return true;
     }
     return false;
   }
 
-  /// The share of the text that is behind.
-  [[nodiscard]] double done() const {
-    return static_cast<double>(at_) / static_cast<double>(text_.size() + 1);
+  struct Place {
+    std::size_t at = 0;
+    Index line = 1;
+  };
+
+  /// Where the next record starts.
+  [[nodiscard]] Place place() const { return {at_, line_}; }
+
+  /// Goes on with other text, which starts on `line`.
+  void resume(std::string_view text, Index line) {
+    text_ = text;
+    at_ = 0;
+    line_ = line;
+    unescaped_.clear();
   }
 
  private:
@@ -74,13 +89,13 @@ class Tokenizer {
            text_[place] == '\r';
   }
 
-  /// Takes cells for as long as they are plain digits, as nearly all of a table's are.
+  /// Takes a run of cells that are plain numbers, as nearly all of a table's are.
   void take_counts(Record& record) {
-    const std::string_view text = text_;
+    const std::string_view text = text_.substr(0, at_ + limits::mebibyte);
     const char separator = separator_;
     std::size_t start = at_;
     for (std::size_t end = start; end < text.size(); ++end) {
-      if (text[end] >= '0' && text[end] <= '9') continue;
+      if (text[end] >= '.' && text[end] <= '9') continue;
       if (text[end] != separator || end == start) break;
       record.cells.emplace_back(text.data() + start, end - start);
       start = end + 1;
@@ -100,7 +115,7 @@ class Tokenizer {
         return quoted(text_.substr(start + 1, close - start - 1), record);
       }
       // Otherwise the quote is part of the text, as in `"Big" dog`.
-      record.has_stray_quote = record.has_stray_quote || close == std::string_view::npos;
+      if (close == std::string_view::npos) record.has_stray_quote = record.runs_off_the_end = true;
     }
     std::size_t end = start;
     while (!ends_cell(end)) ++end;

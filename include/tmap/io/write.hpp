@@ -13,6 +13,7 @@
 #include <tmap/data/metadata.hpp>
 #include <tmap/data/simulate.hpp>
 #include <tmap/data/table.hpp>
+#include <tmap/data/taxonomy.hpp>
 #include <tmap/enrich/summary.hpp>
 #include <tmap/io/tsv_writer.hpp>
 #include <tmap/network/network.hpp>
@@ -159,17 +160,27 @@ void write_by_node(std::ostream& out, const Eigen::MatrixXd& matrix, const Varia
   }
 }
 
-/// Under the column names of the original tmap, so that scripts written for it keep working.
-inline void write_summary(std::ostream& out, const Summary& summary) {
+/// Under the column names of the original tmap, so that scripts written for it keep working. With a taxonomy,
+/// a last column has each feature's `lineage`.
+inline void write_summary(std::ostream& out, const Summary& summary, const Taxonomy& taxonomy = {}) {
   using detail::Rounded;
   detail::TsvWriter tsv(out);
-  tsv.row("name", "source", "SAFE total score", "number of enriched nodes", "number of enriched samples",
+  const bool has_lineages = !taxonomy.features.empty();
+  tsv.add("name", "source", "SAFE total score", "number of enriched nodes", "number of enriched samples",
           "SAFE enriched score", "enriched abundance ratio", "enriched SAFE score ratio",
           "number of observed samples");
-  for (const SummaryRow& row : summary) {
-    tsv.row(row.name, name(row.source), Rounded(row.total_score), row.enriched_nodes, row.enriched_samples,
+  if (has_lineages) tsv.add("lineage");
+  tsv.row();
+  Names names;
+  for (const SummaryRow& row : summary) names.push_back(row.source == Source::table ? row.name : "");
+  const std::vector<Index> features = detail::find_each(names, taxonomy.features);
+  for (Index i = 0; const SummaryRow& row : summary) {
+    tsv.add(row.name, name(row.source), Rounded(row.total_score), row.enriched_nodes, row.enriched_samples,
             Rounded(row.enriched_score), Rounded(row.abundance_ratio), Rounded(row.score_ratio),
             row.observed_samples);
+    if (const Index feature = features[i++]; has_lineages)
+      tsv.add(feature == detail::absent ? "" : taxonomy.lineages.at(feature));
+    tsv.row();
   }
 }
 

@@ -66,6 +66,9 @@ inline Network nerve(std::vector<Cluster> clusters, NetworkOrigin origin, const 
       if (const Index count = std::exchange(shared[other], 0); count >= options.min_shared)
         add_edge(node, other, Edge{count}, network);
   }
+  origin.parameters["min_shared"] = options.min_shared;
+  origin.parameters["keep_noise"] = options.keep_noise;
+  origin.parameters["merge_identical"] = options.merge_identical;
   network[boost::graph_bundle] = std::move(origin);
   return network;
 }

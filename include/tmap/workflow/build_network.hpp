@@ -44,14 +44,42 @@ inline Lens study_lens(const Study& study, const RunSettings& settings, Paramete
   return join_lenses(lenses);
 }
 
+/// How the study's table was read and prepared.
+inline Parameters table_parameters(const Study& study, const Preparation& steps) {
+  if (!study.tables) return {};
+  Parameters parameters{
+      {"samples_in", study.orientation.samples_in == SamplesIn::rows ? "rows" : "columns"},
+      {"min_depth", steps.min_depth},
+      {"min_prevalence", steps.min_prevalence},
+      {"normalize", std::string(normalization_names.at(static_cast<std::size_t>(steps.normalization)))}};
+  if (steps.rarefy > 0) parameters["rarefy"] = steps.rarefy;
+  if (steps.rank) parameters["rank"] = std::string(name(*steps.rank));
+  if (steps.pseudocount) parameters["pseudocount"] = *steps.pseudocount;
+  return parameters;
+}
+
+/// What the policies do not record themselves.
+inline Parameters run_parameters(const Study& study, const RunSettings& settings) {
+  Parameters parameters = table_parameters(study, settings.preparation);
+  const auto uses = [&](std::string_view metric) {
+    return is_one_of(metric, {settings.metric.for_lens, settings.metric.for_clusters});
+  };
+  if (uses(Minkowski::name)) parameters["minkowski_p"] = settings.metric.minkowski.p;
+  if (uses(GeneralizedUnifrac::name)) parameters["unifrac_alpha"] = settings.metric.unifrac_alpha;
+  parameters["network_seed"] = static_cast<Index>(settings.seed);
+  return parameters;
+}
+
 }  // namespace detail
 
-/// The network of a study, under policies chosen by name.
+/// A study's saved network, or else its network under policies chosen by name.
 inline Network build_network(const Study& study, const RunSettings& settings,
                              const Execution& execution = {}) {
+  if (study.network) return *study.network;
   const std::string cluster_metric(study.tables ? settings.metric.for_clusters : given_metric);
   const AnySpace cluster_space = named_space(study, cluster_metric, settings);
-  Parameters parameters{{"cluster_metric", cluster_metric}};
+  Parameters parameters = detail::run_parameters(study, settings);
+  parameters["cluster_metric"] = cluster_metric;
   Mapper mapper{GivenLens{}, choose(cover_choices(settings.cover), settings.cover.name, "cover"),
                 choose(clusterer_choices(settings.clusterer), settings.clusterer.name, "clusterer")};
   mapper.nerve = settings.nerve;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -10,62 +9,27 @@
 #include <vector>
 
 #include <tmap/data/simulate.hpp>
-#include <tmap/io/write.hpp>
+#include <tmap/formats/write_biom.hpp>
 #include <tmap/workflow/build_network.hpp>
 #include <tmap/workflow/output_folder.hpp>
+#include <tmap/workflow/result_files.hpp>
 #include <tmap/workflow/run_record.hpp>
 #include <tmap/workflow/run_result.hpp>
 
 /// From files to files: the jobs of the `tmap` command. They need the `tmap::formats` target.
 namespace tmap::inline v0 {
 
-enum class Job { network, enrichment };
-
 namespace detail {
-
-struct ResultFile {
-  std::string name;
-  std::function<void(std::ostream&, const RunResult&)> write;
-};
-
-inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings) {
-  const auto of_network = [](void (*write)(std::ostream&, const Network&)) {
-    return [write](std::ostream& out, const RunResult& result) { write(out, result.analysis.network); };
-  };
-  const auto by_node = [](Direction direction, Eigen::MatrixXd Significance::* matrix) {
-    return [=](std::ostream& out, const RunResult& result) {
-      write_by_node(out, result.analysis.enrichment[direction].*matrix, result.variables.value());
-    };
-  };
-  const auto ranked = [](Summary Analysis::* summary) {
-    return [summary](std::ostream& out, const RunResult& result) {
-      write_summary(out, result.analysis.*summary);
-    };
-  };
-
-  std::vector<ResultFile> files{{"lens.tsv", of_network(write_lens)},
-                                {"members.tsv", of_network(write_members)},
-                                {"nodes.tsv", of_network(write_nodes)},
-                                {"edges.tsv", of_network(write_edges)}};
-  if (job == Job::network) return files;
-  files.push_back({"scores.tsv", by_node(Direction::enriched, &Significance::score)});
-  files.push_back({"scores_declined.tsv", by_node(Direction::declined, &Significance::score)});
-  files.push_back({"summary.tsv", ranked(&Analysis::enriched)});
-  files.push_back({"summary_declined.tsv", ranked(&Analysis::declined)});
-  if (!settings.write_p_values) return files;
-  files.push_back({"p_enriched.tsv", by_node(Direction::enriched, &Significance::p)});
-  files.push_back({"p_declined.tsv", by_node(Direction::declined, &Significance::p)});
-  return files;
-}
 
 inline Variables variables_to_score(const Study& study, const RunSettings& settings) {
   Variables variables(study.samples);
   if (study.metadata && settings.scored != Scored::table) {
-    variables = blaming(settings.files.metadata.front().string(),
-                        [&] { return encode(*study.metadata, study.samples, settings.encoding); });
+    variables = blaming(
+        (settings.files.metadata.empty() ? settings.files.table : settings.files.metadata[0]).string(),
+        [&] { return encode(*study.metadata, study.samples, settings.encoding); });
   }
   if (study.tables && settings.scored != Scored::metadata)
-    variables.append(Variables(study.tables->normalized));
+    variables.append(Variables(study.tables->normalized, study.samples));
   if (variables.size() > 0) return variables;
   for (const Omission& omission : variables.left_out) {
     if (omission.kind != "column") continue;
@@ -79,6 +43,9 @@ inline Network non_empty_network(const Study& study, const RunSettings& settings
                                  const Execution& execution) {
   const Network network = build_network(study, settings, execution);
   if (num_vertices(network) > 0) return network;
+  if (study.network)
+    throw FileError(settings.files.network.string() +
+                    ": the network has no node; build it again with other parameters");
   const Parameters& parameters = origin(network).parameters;
   const std::string cure = parameters.contains("eps")
                                ? message("raise --eps (it is ", std::get<double>(parameters.at("eps")),
@@ -119,8 +86,8 @@ inline RunResult compute(Job job, const RunSettings& settings, const Execution& 
 
 }  // namespace detail
 
-/// Reads a study, builds its network, scores it if asked, and writes the results. If it fails or is
-/// cancelled, whatever `settings.out` held before is left whole.
+/// Reads a study, builds its network unless it has a saved one, scores it if asked, and writes the results.
+/// If it fails or is cancelled, whatever `settings.out` held before is left whole.
 inline RunResult run(Job job, const RunSettings& settings, const Execution& outer = {}) {
   StageClock clock;
   const Execution execution = clock.watching(outer);
@@ -153,16 +120,19 @@ inline Study save_distances(const RunSettings& settings, const Execution& execut
   Study study = detail::load_for(settings, {settings.metric.for_lens}, execution);
   const AnySpace space = named_space(study, settings.metric.for_lens, settings);
   folder.write(name, [&](std::ostream& out) { write_distances(out, space, execution); });
+  execution.stop_if_cancelled();
   folder.commit();
   return study;
 }
 
-/// Writes `table.tsv`, `metadata.tsv` and `truth.tsv`.
+/// Writes the table, `metadata.tsv` and `truth.tsv`.
 inline void save_cohort(const Cohort& cohort, const std::filesystem::path& out,
-                        const Execution& execution = {}) {
+                        TableFormat format = TableFormat::tsv, const Execution& execution = {}) {
   execution.report("writing", 0);
   OutputFolder folder(out, "cohort");
-  folder.write("table.tsv", [&](std::ostream& file) { write_table(file, cohort.table); });
+  folder.write(table_file_name(format), [&](std::ostream& file) {
+    (format == TableFormat::tsv ? write_table : write_biom)(file, cohort.table);
+  });
   folder.write("metadata.tsv", [&](std::ostream& file) { write_metadata(file, cohort.metadata); });
   folder.write("truth.tsv", [&](std::ostream& file) { write_truth(file, cohort.truth); });
   execution.stop_if_cancelled();

@@ -23,7 +23,9 @@ inline void require_common_samples(const Names& ours, const std::filesystem::pat
 class SampleSieve {
  public:
   SampleSieve(Names samples, std::filesystem::path file)
-      : samples_(std::move(samples)), file_(std::move(file)) {}
+      : samples_(std::move(samples)), file_(std::move(file)) {
+    drop_if([](Index /*sample*/) { return false; }, "");
+  }
 
   [[nodiscard]] const Names& samples() const { return samples_; }
   [[nodiscard]] const std::vector<Omission>& left_out() const { return left_out_; }
@@ -35,10 +37,11 @@ class SampleSieve {
     Names dropped;
     for (Index i = 0; i < std::ssize(samples_); ++i) (is_unfit(i) ? dropped : kept).push_back(samples_[i]);
     if (kept.size() < 2) {
-      throw FileError(message(
-          file_.string(), ": at least two samples are needed, but there ",
-          kept.empty() ? "are none" : "is one",
-          dropped.empty() ? "" : message(" after leaving out ", quote_some(dropped), " (", reason, ")")));
+      throw FileError(message(file_.string(), ": at least two samples are needed, but there ",
+                              kept.empty() ? "are none" : "is one",
+                              dropped.empty()
+                                  ? "; check the step that wrote the file"
+                                  : message(" after leaving out ", quote_some(dropped), " (", reason, ")")));
     }
     for (std::string& name : dropped) left_out_.push_back({"sample", std::move(name), reason});
     samples_ = std::move(kept);

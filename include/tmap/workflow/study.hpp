@@ -1,99 +1,136 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <tmap/core/lens.hpp>
-#include <tmap/formats/gzip.hpp>
-#include <tmap/io/delimited.hpp>
-#include <tmap/io/newick.hpp>
+#include <tmap/formats/load.hpp>
+#include <tmap/formats/saved_network.hpp>
+#include <tmap/workflow/output_folder.hpp>
 #include <tmap/workflow/preparation.hpp>
 #include <tmap/workflow/sample_sieve.hpp>
 
 namespace tmap::inline v0 {
 
-/// A table or distances must be given. An empty path is a file that is not.
+/// A table, distances or a saved network must be given. An empty path is a file that is not.
 struct StudyFiles {
   std::filesystem::path table{};
+  /// With none, what a BIOM table says of its samples.
   std::vector<std::filesystem::path> metadata{};
   std::filesystem::path distances{};
-  /// A row for each sample: its id, then a number for each axis.
   std::filesystem::path lens{};
   std::filesystem::path tree{};
-  /// Left out, lineages come from the table's own taxonomy column, or else are the features' names.
+  /// Left out, lineages come from the table's file, or else are the features' names.
   std::filesystem::path taxonomy{};
+  /// A saved network, or the folder of results that holds one.
+  std::filesystem::path network{};
   std::optional<SamplesIn> samples_in{};
+  /// Of `lens`, as `LensFile::select` takes them.
+  std::vector<Index> lens_axes{};
 };
 
-/// All parts of a study, with the same samples in the same order.
+/// All parts of a study, with the same samples in the same order. Only a table beside a saved network may
+/// lack some.
 struct Study {
   Names samples;
   std::optional<StudyTables> tables;
   /// How the table's file was taken to lie.
   Orientation orientation;
+  /// Of the table's features. Empty if there is none, or if they were summed to a rank and so are named by
+  /// it.
+  Taxonomy taxonomy;
   std::optional<DistanceMatrix> distances;
   std::optional<Lens> lens;
+  std::shared_ptr<const Network> network;
   std::optional<Metadata> metadata;  ///< As it was read: `encode` joins it.
   std::vector<Omission> left_out;
 };
 
 namespace detail {
 
-inline Names study_lineages(const StudyFiles& files, const TextFile& table_file, const Table& table) {
-  if (files.taxonomy.empty()) return read_lineages(table_file, table.features()).value_or(table.features());
-  if (auto lineages = read_lineages(load_unpacked(files.taxonomy), table.features()))
-    return *std::move(lineages);
-  throw FileError(files.taxonomy.string() +
-                  ": no column is called 'taxonomy' or 'Taxon'; give the lineages' column that name");
-}
-
 /// Reads a study's files in the order in which they depend on each other.
 class StudyLoader {
  public:
   StudyLoader(const StudyFiles& files, const Preparation& steps, const Execution& execution)
       : files_(&files) {
+    if (!files.network.empty()) load_saved_network();
     for (const auto& path : files.metadata) {
-      const Names& ids = metadata_.emplace_back(read_metadata(load_unpacked(path))).samples;
+      const Names& ids =
+          metadata_.emplace_back(open(path, [](Payload& file) { return load_metadata(file); })).samples;
       known_.insert(known_.end(), ids.begin(), ids.end());
     }
     if (!files.distances.empty())
-      study_.distances = read_distances(load_unpacked(files.distances), execution);
-    if (!files.lens.empty()) lens_ = read_table(load_unpacked(files.lens), {SamplesIn::rows}, execution);
-    if (lens_ && known_.empty()) known_ = lens_->samples();
+      study_.distances =
+          open(files.distances, [&](Payload& file) { return load_distances(file, execution); });
+    if (!files.lens.empty())
+      lens_ = open(files.lens, [&](Payload& file) { return load_lens(file, execution); });
+    if (lens_ && known_.empty()) known_ = lens_->samples;
     if (study_.distances && known_.empty()) known_ = study_.distances->samples();
 
+    const auto keep_all = [](SampleSieve& /*sieve*/) {};
     if (!files.table.empty()) {
       load_table(steps, execution);
     } else if (study_.distances) {
-      join(study_.distances->samples(), files.distances, [](SampleSieve& /*sieve*/) {});
+      join(study_.distances->samples(), files.distances, keep_all);
+    } else if (study_.network) {
+      join(origin(*study_.network).samples, files.network, keep_all);
     } else {
-      throw InvalidArgument("a study needs a table or distances");
+      throw InvalidArgument("a study needs a table, distances or a saved network");
     }
   }
 
   Study take() && { return std::move(study_); }
 
  private:
+  void note(const std::vector<Omission>& left_out) {
+    study_.left_out.insert(study_.left_out.end(), left_out.begin(), left_out.end());
+  }
+
+  template <class Load>
+  std::invoke_result_t<Load, Payload&> open(const std::filesystem::path& path, Load load) {
+    Payload payload(path);
+    note(payload.left_out);
+    return load(payload);
+  }
+
+  void load_saved_network() {
+    std::filesystem::path path = files_->network;
+    if (std::error_code ignored; is_directory(path, ignored)) path = whole_results(path) / "network.json";
+    // NOLINTNEXTLINE(modernize-make-shared): that would copy the graph
+    study_.network = std::shared_ptr<const Network>(new Network(tmap::load_network(path)));
+    known_ = origin(*study_.network).samples;
+  }
+
   void load_table(const Preparation& steps, const Execution& execution) {
-    TextFile file = load_unpacked(files_->table);
-    const OrientedTable read = read_oriented_table(file, {files_->samples_in, known_}, execution);
-    study_.orientation = read.orientation;
-    const Names lineages = steps.rank ? study_lineages(*files_, file, read.table) : Names{};
-    std::string().swap(file.text);
-    join(read.table.samples(), files_->table, [&](SampleSieve& sieve) {
-      StudyTables tables =
-          blaming(file.name, [&] { return prepare_table(read.table, lineages, steps, sieve, execution); });
-      if (!files_->tree.empty()) tables.tree = read_tree(load_unpacked(files_->tree));
+    TableFile file =
+        tmap::load_table_file(files_->table, {files_->samples_in, known_, steps.rank}, execution);
+    const Names& features = file.table.features();
+    note(file.left_out);
+    study_.orientation = file.orientation;
+    if (metadata_.empty()) study_.metadata = std::move(file.metadata);
+    if (!files_->taxonomy.empty()) {
+      const Taxonomy given = open(files_->taxonomy, [](Payload& payload) { return load_taxonomy(payload); });
+      file.taxonomy =
+          Taxonomy{features, blaming(files_->taxonomy.string(), [&] { return given.of(features); })};
+    }
+    join(file.table.samples(), files_->table, [&](SampleSieve& sieve) {
+      StudyTables tables = blaming(files_->table.string(), [&] {
+        return prepare_table(file.table, file.taxonomy ? file.taxonomy->lineages : features, steps, sieve,
+                             execution);
+      });
+      if (!files_->tree.empty()) tables.tree = tmap::load_tree(files_->tree);
       study_.tables = std::move(tables);
     });
+    if (file.taxonomy && !steps.rank) study_.taxonomy = *std::move(file.taxonomy);
   }
 
   /// `narrow` may leave out more samples, after those that another file lacks.
   template <class Narrow>
   void join(const Names& samples, const std::filesystem::path& file, Narrow narrow) {
+    SampleSieve sieve(samples, file);
     for (Index i = 0; i < std::ssize(metadata_); ++i) {
       require_common_samples(samples, file, metadata_[i].samples, files_->metadata[i]);
       if (i > 0)
@@ -102,19 +139,21 @@ class StudyLoader {
     }
     if (!metadata_.empty()) study_.metadata = std::move(metadata_[0]);
 
-    SampleSieve sieve(samples, file);
+    if (study_.network) sieve.keep_only(origin(*study_.network).samples, files_->network);
     if (study_.distances) sieve.keep_only(study_.distances->samples(), files_->distances);
-    if (lens_) sieve.keep_only(lens_->samples(), files_->lens);
+    if (lens_) sieve.keep_only(lens_->samples, files_->lens);
     narrow(sieve);
     if (study_.distances) study_.distances = sieve.select(*study_.distances);
-    if (lens_) study_.lens.emplace(sieve.select(*lens_).to_dense()).axes = lens_->features();
-    study_.samples = sieve.samples();
-    study_.left_out = sieve.left_out();
+    if (lens_)
+      study_.lens =
+          blaming(files_->lens.string(), [&] { return lens_->select(sieve.samples(), files_->lens_axes); });
+    study_.samples = study_.network ? origin(*study_.network).samples : sieve.samples();
+    note(sieve.left_out());
   }
 
   const StudyFiles* files_;
   std::vector<Metadata> metadata_;
-  std::optional<Table> lens_;
+  std::optional<LensFile> lens_;
   Names known_;  // Ids that show which way round the table lies.
   Study study_;
 };
