@@ -4,6 +4,10 @@ dependencies:
   - numpy
   - scipy
   - pandas
+  - pyarrow
+  - openpyxl
+  - python-calamine
+  - biom-format
   - scikit-learn
   - scikit-bio
   - scikit-bio-binaries

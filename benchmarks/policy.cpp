@@ -1,6 +1,7 @@
-// Times one policy through the API for policies.py:  tmap_policy JOB TABLE OUT [TREE]
+// Times one policy through the API for policies.py and reading.py:  tmap_policy JOB TABLE OUT [TREE]
 //
-// JOB is a metric's name, or pcoa, hdbscan, average or network. It prints the best of a few runs in seconds,
+// JOB is a metric's name; pcoa, hdbscan, average or network; or table, metadata, distances or tree, to time
+// reading that. It prints the best of a few runs in seconds,
 // and writes the result to OUT as raw doubles.
 
 #include <algorithm>
@@ -46,14 +47,27 @@ Job prepare(const std::string& name, const tmap::Study& study) {
   };
 }
 
+/// Empty unless `name` is a kind of file.
+Job reading(const std::string& name, const std::string& path) {
+  const auto sized = [](auto count) { return tmap::RowMatrix{{static_cast<double>(count)}}; };
+  if (name == "table") return [=] { return sized(tmap::load_table(path).sample_count()); };
+  if (name == "metadata") return [=] { return sized(tmap::load_metadata(path).samples.size()); };
+  if (name == "distances") return [=] { return sized(tmap::load_distances(path).size()); };
+  if (name == "tree") return [=] { return sized(tmap::load_tree(path).tips().size()); };
+  return {};
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.size() < 3) throw tmap::Error("usage: tmap_policy JOB TABLE OUT [TREE]");
-  const tmap::Study study =
-      tmap::load_study({.table = arguments[1], .tree = arguments.size() > 3 ? arguments[3] : ""});
-  const Job job = prepare(arguments[0], study);
+  tmap::Study study;
+  Job job = reading(arguments[0], arguments[1]);
+  if (!job) {
+    study = tmap::load_study({.table = arguments[1], .tree = arguments.size() > 3 ? arguments[3] : ""});
+    job = prepare(arguments[0], study);
+  }
 
   tmap::RowMatrix result;
   double best = 1e9;

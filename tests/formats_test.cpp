@@ -198,6 +198,7 @@ TEST_CASE("inspect tells the kinds of text apart") {
                     {"Feature ID\tTaxon\nx\tk__A\n", "taxonomy"},
                     {",a,b\na,0,1\nb,1,0\n", "distances"},
                     {",1,2\n1,5,1\n2,1,0\n", "table"},
+                    {"index,k__A;p__B\na,1\n", "table"},
                     {"2\na\nb 1\n", "distances"},
                     {"[&R] (a,b);", "tree"},
                     {"(draft)\nid,x\na,1\n", "table"}};

@@ -56,7 +56,7 @@ Names leading_factors(const tmap::Table& counts, const std::string& metadata) {
   const tmap::Variables factors =
       tmap::encode(tmap::load_metadata(shared("data/" + metadata)), taxa.samples());
   Names names;
-  for (const tmap::SummaryRow& row : tmap::analyze(tmap::Mapper{}, tmap::Safe{1000}, taxa, factors).enriched)
+  for (const tmap::SummaryRow& row : tmap::analyze(tmap::Mapper{}, tmap::Safe{}, taxa, factors).enriched)
     if (row.enriched_nodes > 0) names.push_back(row.name);
   REQUIRE_FALSE(names.empty());
   return names;
@@ -116,7 +116,7 @@ TEST_CASE("body site stands out in HMP, and the gut in the moving pictures") {
   const std::string pictures = "formats/qiime2_qza/moving_pictures/";
   CHECK(leading_factors(tmap::load_table(shared("data/" + pictures + "table.qza")),
                         pictures + "sample-metadata.tsv")[0] == "body-site=gut");
-  CHECK(leading_factors(tmap::load_table(shared("data/cohorts/hmp/HMPv35_100nt_even1k.biom")),
+  CHECK(leading_factors(tmap::load_table(shared("data/cohorts/hmp/HMPv35_100nt.biom.gz")),
                         "cohorts/hmp/HMPv35_100nt.txt")[0]
             .starts_with("HMPbodysupersite="));
 }

@@ -71,9 +71,11 @@ TEST_CASE("the look of the names shows which way round a table lies") {
 }
 
 TEST_CASE("a missing header is noticed") {
-  for (const std::string design : {"F3D0\tearly\nF3D12\tlate\n", "ann\tearly\nbob\tlate\ncy\tearly\n"})
+  for (const std::string design :
+       {"F3D0\tearly\nF3D12\tlate\n", "F3D0,early,\nF3D1,late,\n", "ann\tearly\nbob\tlate\ncy\tearly\n"})
     CHECK(tmap::read_metadata(text(design)).column("treatment").cells[0] == "early");
   CHECK(tmap::read_metadata(text("group\ttime\nF3D0\tearly\nF3D12\tlate\n")).samples.size() == 2);
+  CHECK(tmap::read_metadata(text("mouse,case\nm1,case\nm2,control\n")).column("case").cells.size() == 2);
   check_mentions(complaint([] { return tmap::read_metadata(text("S1,F,30\nS2,M,40\n")); }),
                  {"line 1", "add a header"});
   check_mentions(complaint([] { return tmap::read_table(text("S1,7,3\nS2,0,4\n")); }),

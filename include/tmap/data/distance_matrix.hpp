@@ -58,16 +58,21 @@ class DistanceMatrix {
       }
     }
     const double tolerance = rounding * largest;
+    const auto mirror = [&](Index i, Index j) {
+      if (distances(i, j) < -tolerance) refuse(i, j, ", but cannot be negative; compute the distances again");
+      if (std::abs(distances(i, j) - distances(j, i)) > tolerance)
+        refuse(i, j, " but ", distances(j, i), " the other way; the matrix must be symmetric");
+      distances(i, j) = distances(j, i) = std::max(0.0, std::midpoint(distances(i, j), distances(j, i)));
+    };
+    constexpr Index strip = 16;  // Rows that go together, so that a column's cache lines are used whole.
+    for (Index top = 0; top < distances.rows(); top += strip) {
+      for (Index j = top; j < distances.rows(); ++j)
+        for (Index i = top; i < std::min(j, top + strip); ++i) mirror(i, j);
+    }
     for (Index i = 0; i < distances.rows(); ++i) {
-      if (std::abs(distances(i, i)) > tolerance) refuse(i, i, ", but must be 0");
+      if (std::abs(distances(i, i)) > tolerance)
+        refuse(i, i, ", but must be 0; give distances, not similarities");
       distances(i, i) = 0;
-      for (Index j = i + 1; j < distances.rows(); ++j) {
-        if (distances(i, j) < -tolerance) refuse(i, j, ", but cannot be negative");
-        if (std::abs(distances(i, j) - distances(j, i)) > tolerance) {
-          refuse(i, j, " but ", distances(j, i), " the other way; the matrix must be symmetric");
-        }
-        distances(i, j) = distances(j, i) = std::max(0.0, std::midpoint(distances(i, j), distances(j, i)));
-      }
     }
   }
 

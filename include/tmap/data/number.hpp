@@ -23,24 +23,16 @@ class NumberReader {
   /// Empty unless all of `text` is a finite number. `place` is handed back with a doubt about it.
   std::optional<double> read(std::string_view text, Index place = 0) {
     // Most cells are counts, which are several times quicker to read as integers.
-    if (const auto count = parse<std::uint32_t>(text)) {
-      largest_count_ = std::max(largest_count_, *count);
-      hundreds_ += *count >= 100 ? 1 : 0;
-      return *count;
-    }
-    if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
-    const std::size_t mark =
-        std::ranges::find_if(text, [](char c) { return c == '.' || c == ','; }) - text.begin();
-    const bool has_comma = mark < text.size() && text[mark] == ',';
-    if (has_comma) respelled_.assign(text).replace(mark, 1, 1, '.');
-    const auto value = parse<double>(has_comma ? respelled_ : text);
-    if (!value || !std::isfinite(*value)) return {};
-    if (mark == text.size()) return value;
-
-    Sighting& sighting = text[mark] == expected_mark_ ? expected_ : unexpected_;
-    if (sighting.text.empty()) sighting = {std::string(text), place};
-    has_sure_decimal_ = has_sure_decimal_ || !could_be_thousands(text, mark);
-    return value;
+    constexpr std::size_t most_digits = 9;
+    std::uint32_t count = 0;
+    std::size_t digits = 0;
+    for (; digits < std::min(text.size(), most_digits) && text[digits] >= '0' && text[digits] <= '9';
+         ++digits)
+      count = 10 * count + (text[digits] - '0');
+    if (digits < text.size() || digits == 0) return read_fraction(text, place);
+    largest_count_ = std::max(largest_count_, count);
+    hundreds_ += count >= 100 ? 1 : 0;
+    return count;
   }
 
   struct Doubt {
@@ -73,12 +65,21 @@ class NumberReader {
     Index place = 0;
   };
 
-  template <class Number>
-  static std::optional<Number> parse(std::string_view text) {
-    Number value = 0;
+  std::optional<double> read_fraction(std::string_view text, Index place) {
+    if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+    std::size_t mark = 0;
+    while (mark < text.size() && text[mark] != '.' && text[mark] != ',') ++mark;
+    const bool has_comma = mark < text.size() && text[mark] == ',';
+    const std::string_view spelled = has_comma ? respelled_.assign(text).replace(mark, 1, 1, '.') : text;
+    double value = 0;
     const auto [end, error] =
-        std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), value);
-    if (error != std::errc{} || end != std::to_address(text.end())) return {};
+        std::from_chars(std::to_address(spelled.begin()), std::to_address(spelled.end()), value);
+    if (error != std::errc{} || end != std::to_address(spelled.end()) || !std::isfinite(value)) return {};
+    if (mark == text.size()) return value;
+
+    Sighting& sighting = text[mark] == expected_mark_ ? expected_ : unexpected_;
+    if (sighting.text.empty()) sighting = {std::string(text), place};
+    has_sure_decimal_ = has_sure_decimal_ || !could_be_thousands(text, mark);
     return value;
   }
 

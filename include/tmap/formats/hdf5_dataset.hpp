@@ -72,6 +72,9 @@ class Hdf5Dataset {
     const Hdf5Handle layout(H5Dget_create_plist(*dataset_), what_);
     if (H5Pget_layout(*layout) == H5D_VIRTUAL || H5Pget_external_count(*layout) != 0)
       throw InvalidArgument(what_ + " is kept in another file; write the table as one file");
+    if (H5Pall_filters_avail(*layout) == 0)
+      throw InvalidArgument(
+          what_ + " is compressed in a way that is not read; write the table with gzip compression");
     const Hdf5Handle space(H5Dget_space(*dataset_), what_);
     const int rank = H5Sget_simple_extent_ndims(*space);
     std::array<hsize_t, 2> sizes{1, 1};

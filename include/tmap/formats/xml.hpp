@@ -15,7 +15,12 @@
 namespace tmap::inline v0::detail {
 
 /// Without its namespace prefix.
-inline std::string_view local_name(std::string_view name) { return name.substr(name.rfind(':') + 1); }
+inline std::string_view local_name(const char* name) {
+  const char* end = name;
+  while (*end != '\0')
+    if (*end++ == ':') name = end;
+  return {name, end};
+}
 
 class XmlAttributes {
  public:

@@ -134,12 +134,12 @@ inline bool lacks_corner(std::string_view text, char separator, const Record& he
   return uses_last && (repeats_ids || !names_ids(header.cells[margin]));
 }
 
-/// "S12_3" and "S7_10" are both "S0_0".
+/// "S12_3" and "S7_10" are both "s0_0".
 inline std::string shape_of(std::string_view id) {
   std::string shape;
   for (const char letter : id) {
     const bool is_digit = letter >= '0' && letter <= '9';
-    if (!is_digit || !shape.ends_with('0')) shape += is_digit ? '0' : letter;
+    if (!is_digit || !shape.ends_with('0')) shape += is_digit ? '0' : lower_case(letter);
   }
   return shape;
 }
@@ -153,16 +153,18 @@ inline bool lacks_header(std::span<const Record> records, Index margin) {
   const std::string_view value = first.cells[margin + 1];
   if (id.empty() || names_ids(id) || names_lineages(value)) return false;
   const std::string shape = shape_of(id);
-  Index alike = 0;
-  bool repeats_value = false;
-  for (const Record& record : records.subspan(1)) {
-    if (record.width() < margin + 2) continue;
-    alike += shape_of(record.cells[margin]) == shape ? 1 : 0;
-    repeats_value = repeats_value || record.cells[margin + 1] == value;
-  }
-  return (alike > 0 && shape != "0" && shape != id) || value.find("__") == 1 ||
-         (first.filled() <= margin + 4 && value.find(';') != std::string_view::npos) ||
-         (repeats_value && (alike > 0 || first.filled() == margin + 2));
+  const bool has_digits = shape.find('0') != std::string::npos;
+  const auto is_lineage = [](std::string_view cell) {
+    return cell.find("__") == 1 || cell.find(';') != std::string_view::npos;
+  };
+  return std::ranges::any_of(records.subspan(1), [&](const Record& record) {
+    if (record.width() < margin + 2) return false;
+    const std::string other = shape_of(record.cells[margin]);
+    const bool is_alike =
+        has_digits ? other == shape : other.find('0') == std::string::npos && first.filled() == margin + 2;
+    return (is_alike && ((has_digits && shape != "0") || record.cells[margin + 1] == value)) ||
+           (is_lineage(value) && is_lineage(record.cells[margin + 1]));
+  });
 }
 
 inline Layout find_layout(std::string_view text, char separator) {

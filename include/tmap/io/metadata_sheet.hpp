@@ -30,21 +30,20 @@ inline void add_sample(const Sheet& sheet, Metadata& metadata) {
   if (std::ssize(metadata.samples) * std::ssize(metadata.columns) > limits::metadata_cells)
     sheet.fail("the metadata has more cells than the limit of ", limits::metadata_cells,
                "; leave out columns");
-  for (Index j = 0; j < std::ssize(sheet.cells()); ++j) {
-    const std::string_view cell = sheet.cells()[j];
+  for (auto next = metadata.columns.begin(); const std::string_view cell : sheet.cells()) {
+    Metadata::Column& column = *next++;
     if (cell.empty()) continue;
-    Metadata::Column& column = metadata.columns[j];
     if (column.is_numeric && !is_missing(cell) && !NumberReader().read(cell)) {
       sheet.fail("column ", quote(column.name), " holds ", quote(cell),
                  ", but its #q2:types cell says numeric; correct one of the two");
     }
-    column.cells.resize(row);
+    if (column.cells.size() < row) column.cells.resize(row);
     column.cells.emplace_back(cell);
   }
 }
 
 inline Metadata read_metadata_sheet(Sheet& sheet) {
-  if (sheet.lacks_header() && sheet.columns().size() > 1)
+  if (sheet.lacks_header() && sheet.records().record().filled() > sheet.number(0))
     sheet.fail("the first row looks like a sample, not names; add a header that starts with 'sample-id'");
   if (sheet.lacks_header()) sheet.name_columns({"treatment"});  // As mothur calls it in a design file.
 

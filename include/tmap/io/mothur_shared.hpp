@@ -62,7 +62,7 @@ class SharedReader {
   void read_row(std::span<const std::string_view> row) {
     while (!row.empty() && row.back().empty()) row = row.first(row.size() - 1);
     const Index count = std::ssize(row) - 3;
-    if (count < 1 || whole_number(row[2]) != count) {
+    if (count < 1 || NumberReader().read(row[2]) != static_cast<double>(count)) {
       sheet_->fail("the row has ", counted(std::max<Index>(count, 0), "count"),
                    ", which is not what its third cell says; correct numOtus, or get the file again if it "
                    "was cut off");
@@ -74,7 +74,8 @@ class SharedReader {
                    ", unlike the header or the rows above; write the file again with mothur");
     samples_.add(row[1], sheet_->records());
     for (Index feature = 0; feature < count; ++feature)
-      values_.add(feature, numbers_.read(row[3 + feature], row[1], features_[feature]));
+      if (!NumberCells::is_zero(row[3 + feature]))
+        values_.add(feature, numbers_.read(row[3 + feature], row[1], features_[feature]));
     values_.end_sample();
   }
 

@@ -92,7 +92,8 @@ class NumberSheetReader {
     for (Index column = 0; column < std::ssize(cells); ++column) {
       const std::string_view cell = cells[column];
       if (targets_[column] != absent) {
-        values_.add(targets_[column], numbers_.read(cell, id, names[column]));
+        if (!NumberCells::is_zero(cell))
+          values_.add(targets_[column], numbers_.read(cell, id, names[column]));
       } else if (!cell.empty() && names[column].empty()) {
         sheet_->fail("column ", sheet_->number(column), " holds ", quote(cell),
                      " but has no name; name or remove it");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -80,10 +81,11 @@ class Records {
   [[nodiscard]] bool can_grow() const { return wanted_ < limits::line_bytes; }
 
   [[nodiscard]] bool has_lines(Index count) const {
-    std::size_t at = 0;
-    for (; count > 0 && at != std::string_view::npos; --count)
-      at = window_.find_first_of("\r\n", window_.find_first_not_of("\r\n", at));
-    return at != std::string_view::npos;
+    const auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
+    auto at = window_.begin();
+    for (; count > 0 && at != window_.end(); --count)
+      at = std::find_if(std::find_if_not(at, window_.end(), is_line_end), window_.end(), is_line_end);
+    return at != window_.end();
   }
 
   /// Takes the whole lines among the next `wanted` bytes, or among more if there is none.
@@ -142,11 +144,16 @@ class NumberCells {
  public:
   explicit NumberCells(const Records& records) : records_(&records), numbers_(records.decimal_mark()) {}
 
+  /// A shortcut for most cells of a table.
+  static bool is_zero(std::string_view cell) {
+    return cell.size() == 1 ? cell[0] == '0'
+                            : cell.size() == 3 && cell[0] == '0' && cell[1] == '.' && cell[2] == '0';
+  }
+
   /// `row` and `column` name the cell in a complaint.
   double read(std::string_view cell, std::string_view row, std::string_view column) {
-    if (cell == "0" || cell == "0.0") return 0;
     if (const auto value = numbers_.read(cell, records_->record().line)) return *value;
-    refuse(cell, message("row ", quote(row), ", column ", quote(column)));
+    refuse(cell, row, column);
   }
 
   /// Throws if the numbers, taken together, leave doubt about their decimal mark.
@@ -155,7 +162,8 @@ class NumberCells {
   }
 
  private:
-  [[noreturn]] void refuse(std::string_view cell, const std::string& place) const {
+  [[noreturn]] void refuse(std::string_view cell, std::string_view row, std::string_view column) const {
+    const std::string place = message("row ", quote(row), ", column ", quote(column));
     if (records_->stops_here() && cell.empty())
       records_->fail("the file is cut off at ", place, "; get it again");
     if (cell.empty()) records_->fail(place, " is empty; write a number there, 0 if nothing was counted");

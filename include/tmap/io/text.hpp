@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +17,26 @@ namespace tmap::inline v0::detail {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr std::string_view white_space = " \t\r\n";
+
+/// Eight bytes of text, searched at once. A search marks the top bit of each byte that it finds.
+class TextWord {
+ public:
+  static constexpr std::size_t size = 8;
+
+  explicit TextWord(const char* text) { std::memcpy(&bytes_, text, size); }
+
+  [[nodiscard]] std::uint64_t find(char letter) const {
+    const std::uint64_t differences = bytes_ ^ (ones * static_cast<unsigned char>(letter));
+    return ~(((differences & ~tops) + ~tops) | differences) & tops;
+  }
+
+  [[nodiscard]] std::uint64_t find_non_ascii() const { return bytes_ & tops; }
+
+ private:
+  static constexpr std::uint64_t ones = 0x0101010101010101U;
+  static constexpr std::uint64_t tops = 0x8080808080808080U;
+  std::uint64_t bytes_ = 0;
+};
 
 inline Index count_line_ends(std::string_view text) {
   Index count = 0;
@@ -40,6 +62,8 @@ inline std::optional<char32_t> take_character(std::string_view& text) {
 /// The place of the first byte that is NUL or not UTF-8, or `npos`.
 inline std::size_t find_non_text(std::string_view text) {
   for (std::string_view rest = text;;) {
+    for (; rest.size() >= TextWord::size; rest.remove_prefix(TextWord::size))
+      if (const TextWord word(rest.data()); (word.find('\0') | word.find_non_ascii()) != 0) break;
     const auto is_unusual = [](char byte) { return static_cast<signed char>(byte) <= 0; };
     rest.remove_prefix(std::ranges::find_if(rest, is_unusual) - rest.begin());
     if (rest.empty()) return std::string_view::npos;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -49,7 +50,7 @@ class Tokenizer {
       record.line = line_;
       record.has_stray_quote = record.runs_off_the_end = false;
       do {
-        take_counts(record);
+        take_plain_cells(record);
         record.cells.push_back(cell(record));
       } while (record.width() <= limits::columns && skip(separator_));
       skip('\r');
@@ -89,16 +90,27 @@ class Tokenizer {
            text_[place] == '\r';
   }
 
-  /// Takes a run of cells that are plain numbers, as nearly all of a table's are.
-  void take_counts(Record& record) {
+  /// Whether a cell that starts or ends with `letter` needs no trimming or unquoting there.
+  static bool is_plain(char letter) { return static_cast<signed char>(letter) > '\''; }
+
+  /// Takes a run of cells that are plain at both ends, as nearly all are.
+  void take_plain_cells(Record& record) {
+    if constexpr (std::endian::native != std::endian::little) return;
     const std::string_view text = text_.substr(0, at_ + limits::mebibyte);
     const char separator = separator_;
     std::size_t start = at_;
-    for (std::size_t end = start; end < text.size(); ++end) {
-      if (text[end] >= '.' && text[end] <= '9') continue;
-      if (text[end] != separator || end == start) break;
-      record.cells.emplace_back(text.data() + start, end - start);
-      start = end + 1;
+    for (std::size_t place = start; place + TextWord::size <= text.size(); place += TextWord::size) {
+      const TextWord word(&text[place]);
+      for (auto ends = word.find(separator) | word.find('\n') | word.find('\r'); ends != 0;
+           ends &= ends - 1) {
+        const std::size_t end = place + std::countr_zero(ends) / 8;
+        if (text[end] != separator || end == start || !is_plain(text[start]) || !is_plain(text[end - 1])) {
+          at_ = start;
+          return;
+        }
+        record.cells.emplace_back(&text[start], end - start);
+        start = end + 1;
+      }
     }
     at_ = start;
   }
@@ -120,9 +132,7 @@ class Tokenizer {
     std::size_t end = start;
     while (!ends_cell(end)) ++end;
     at_ = end;
-    const std::string_view raw(text_.data() + start, end - start);
-    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
-    return raw.empty() || (is_digit(raw.front()) && is_digit(raw.back())) ? raw : tidy(raw);
+    return tidy(text_.substr(start, end - start));
   }
 
   [[nodiscard]] std::size_t closing_quote(std::size_t open) const {
@@ -146,6 +156,7 @@ class Tokenizer {
   }
 
   static std::string_view tidy(std::string_view text) {
+    if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
     for (std::size_t before = 0; text.size() != before;) {
       before = text.size();
       for (const std::string_view space : {" ", "\t", "\r", "\n", "\xC2\xA0"}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -82,7 +83,18 @@ class StudyLoader {
     }
   }
 
-  Study take() && { return std::move(study_); }
+  Study take() && {
+    // One workbook may give the table, and the metadata or taxonomy from other sheets.
+    std::vector<std::filesystem::path> given = files_->metadata;
+    given.insert(given.end(), {files_->table, files_->taxonomy, files_->distances, files_->lens});
+    std::erase_if(study_.left_out, [&](const Omission& omission) {
+      const auto is_it = [&](const auto& path) {
+        return omission.reason.ends_with(" give " + path.string());
+      };
+      return omission.kind == "sheet" && std::ranges::any_of(given, is_it);
+    });
+    return std::move(study_);
+  }
 
  private:
   void note(const std::vector<Omission>& left_out) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <chrono>
@@ -49,7 +50,8 @@ class NumberFormat {
   /// Appends the number that a sheet stores as `stored`: a date or time in ISO form, a code with its zeros,
   /// and any other in the fewest digits that give it back.
   void append(std::string& out, std::string_view stored, bool counts_from_1904) const {
-    const bool is_digits = stored.find_first_not_of("0123456789") == std::string_view::npos;
+    const bool is_digits =
+        std::ranges::all_of(stored, [](char letter) { return letter >= '0' && letter <= '9'; });
     if (is_digits && !has_date_ && !has_time_) {
       out.append(least_digits_ - std::min(least_digits_, stored.size()), '0').append(stored);
       return;
