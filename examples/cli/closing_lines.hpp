@@ -10,8 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include <tmap/workflow/run_result.hpp>
-#include <tmap/workflow/settings.hpp>
+#include <tmap/workflow/side_jobs.hpp>
 
 /// The few lines that a run ends with.
 namespace cli {
@@ -43,6 +42,9 @@ inline void print_network(std::ostream& out, const tmap::Network& network) {
   for (const std::string name : {"resolution", "ball_radius", "eps"})
     if (parameters.contains(name))
       std::visit([&](const auto& value) { out << "; " << name << ' ' << value; }, parameters.at(name));
+  if (parameters.contains("eps") && parameters.contains("min_samples") &&
+      parameters.at("min_samples") != tmap::Parameters::mapped_type(tmap::Index{3}))
+    std::visit([&](const auto& value) { out << "; min samples " << value; }, parameters.at("min_samples"));
   out << ".\n";
 }
 
@@ -91,13 +93,40 @@ inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap
   }
 }
 
+inline void print_findings(std::ostream& out, const tmap::Findings& found, const tmap::Variables& variables) {
+  const std::vector<tmap::StratumSize> strata = tmap::stratum_sizes(found.strata);
+  out << '\n';
+  if (!found.ordination.variables.empty()) {
+    out << "Found " << strata.size() << (strata.size() == 1 ? " stratum, " : " strata, ")
+        << counted(std::ssize(found.subnetworks), "enriched subnetwork") << " and "
+        << counted(static_cast<tmap::Index>(num_edges(found.coenrichment)), "co-enriched pair") << ".\n";
+  }
+  if (!strata.empty())
+    out << "The largest stratum has " << counted(strata[0].nodes, "node") << ": "
+        << variables.name(strata[0].variable) << '\n';
+  if (!found.stability.empty()) {
+    const auto enriched =
+        std::ranges::count_if(found.stability, [](const auto& entry) { return !entry.samples.empty(); });
+    const auto stable = std::ranges::count_if(found.stability, [](const auto& entry) {
+      return !entry.samples.empty() && entry.significant >= 0.8;
+    });
+    out << stable << " of the " << enriched
+        << " enriched variables that were tested again stay so in 80% of the repeats.\n";
+  }
+  for (const std::string& note : found.notes) out << note << '\n';
+}
+
 inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result,
                                 const tmap::RunSettings& settings) {
   print_what_was_read(out, result.study);
   print_network(out, result.analysis.network);
+  if (const auto& fidelity = result.findings.fidelity)
+    out << std::setprecision(3) << "Fidelity: " << fidelity->network << ", against " << fidelity->lens
+        << " for the lens alone.\n";
   print_left_out(out, result.left_out(), "Left out (run.json says why)");
   print_leaders(out, result, tmap::Source::metadata);
   print_leaders(out, result, tmap::Source::table);
+  if (result.variables) print_findings(out, result.findings, *result.variables);
   // After the adjustment, a region is significant only if it has this many nodes at the smallest p-value.
   const auto nodes = static_cast<double>(num_vertices(result.analysis.network));
   const double smallest_region =
@@ -117,6 +146,49 @@ inline void print_closing_lines(std::ostream& out, const tmap::Study& study,
   print_what_was_read(out, study);
   print_left_out(out, study.left_out, "Left out");
   out << "Wrote their " << settings.metric.for_lens << " distances to " << settings.out.string() << ".\n";
+}
+
+inline void print_closing_lines(std::ostream& out, const tmap::Tuning& tuning,
+                                const tmap::RunSettings& settings) {
+  const tmap::Trial& best = tuning.trials[tuning.recommended];
+  out << "Of " << counted(std::ssize(tuning.trials), "setting") << ", the best is\n  --resolution "
+      << best.resolution << " --overlap " << best.overlap;
+  if (const auto percentile = best.eps.percentile()) {
+    out << " --eps-percentile " << percentile->rank;
+  } else {
+    out << " --eps " << tmap::detail::message(best.eps.distance().value_or(0));
+  }
+  out << " --min-samples " << best.min_samples << "\nwith " << counted(best.shape.nodes, "node") << ", "
+      << counted(best.shape.components, "component") << " and " << std::lround(100 * best.shape.coverage)
+      << "% of the samples covered";
+  if (!std::isnan(best.fidelity)) out << std::setprecision(2) << ", at a fidelity of " << best.fidelity;
+  out << ".\nAll are in " << (settings.out / "tuning.tsv").string() << ".\n";
+}
+
+inline void print_closing_lines(std::ostream& out, const std::vector<tmap::AxisMerit>& axes,
+                                const tmap::RunSettings& settings) {
+  std::string selected;
+  for (const tmap::AxisMerit& axis : axes)
+    if (axis.is_selected) selected += tmap::detail::message(selected.empty() ? "" : ",", axis.axis + 1);
+  if (selected.empty()) {
+    out << "No target is enriched along any one axis, so none is selected.\n";
+  } else {
+    out << "The selected axes are\n  --axes " << selected
+        << "\nThe targets chose this lens, so their p-values on it will be too small.\n";
+  }
+  out << "All are in " << (settings.out / "axes.tsv").string() << ".\n";
+}
+
+inline void print_closing_lines(std::ostream& out, const tmap::RankingComparison& found, tmap::Index top,
+                                const tmap::RunSettings& settings) {
+  const tmap::RankingStep& whole = found.steps.back();
+  out << std::setprecision(3) << "The first two rankings have " << counted(std::ssize(found.steps), "name")
+      << " in common";
+  if (!std::isnan(whole.tau)) out << "; Kendall's tau is " << whole.tau << " (p = " << whole.p << ')';
+  out << ".\nEvery top " << top << " has " << counted(std::ssize(found.top.names), "name")
+      << " in common (p = " << found.top.p << ')' << (found.top.names.empty() ? "" : ": ")
+      << tmap::detail::quote_some(found.top.names, 10) << ".\nEach step is in "
+      << (settings.out / "rankings.tsv").string() << ".\n";
 }
 
 }  // namespace cli

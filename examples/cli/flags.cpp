@@ -128,15 +128,18 @@ void add_clusterer(FlagSet& flags, tmap::RunSettings& settings, const PolicyName
       ->default_str("95");
   flags.number<double>("--eps", clusterer.dbscan.eps, {}, "Samples this close are neighbours")
       ->excludes("--eps-percentile");
-  flags.number(
-      "--min-samples", clusterer.dbscan.min_samples, counts,
-      "Neighbours that a core needs, itself included; for hdbscan the default is --min-cluster-size");
+  flags.number<Index>("--min-samples", clusterer.dbscan.min_samples, counts,
+                      "Neighbours that a core needs, itself included; by default 3, or fewer in a tiny "
+                      "study; for hdbscan, --min-cluster-size");
   flags.number("--min-cluster-size", clusterer.hdbscan.min_cluster_size, {2, 1e9}, "For hdbscan");
   flags.number<double>("--height", clusterer.linkage.height, {},
                        "Where a linkage is cut; by default at its first gap");
   flags.number("--bins", clusterer.linkage.bins, counts, "For finding that gap; more find narrower ones")
       ->excludes("--height");
   flags.number("--clusters", clusterer.k_medoids.clusters, counts, "For kmedoids, in each cell");
+}
+
+void add_nerve(FlagSet& flags, tmap::RunSettings& settings) {
   flags.number("--min-shared", settings.nerve.min_shared, counts,
                "Samples that two nodes must share to be joined");
   flags.toggle("--keep-noise", settings.nerve.keep_noise,
@@ -164,7 +167,75 @@ void add_enrichment(FlagSet& flags, tmap::RunSettings& settings) {
                "Leave out columns observed in a smaller share");
   flags.toggle("--fill-with-median", settings.encoding.fill_with_median,
                "Fill gaps as the paper does; can invent findings");
+}
+
+void add_findings(FlagSet& flags, tmap::RunSettings& settings, bool can_rebuild) {
+  tmap::FindingsSettings& wanted = settings.findings;
   flags.toggle("--write-p-values", settings.write_p_values, "Also write unadjusted p-values for every node");
+  flags.heading("Analyses");
+  flags.texts("--stratify-by", "NAME", "Variables or text columns; by default the table's features",
+              [&](const tmap::Names& chosen) { wanted.stratify_by = chosen; });
+  flags.texts("--focus", "NAME", "Variables or text columns to find subnetworks, partners and stability for",
+              [&](const tmap::Names& chosen) { wanted.focus = chosen; });
+  flags.text("--coenrichment-percentile", "X",
+             "The share of all pairs to keep, if significant; by default 0.5, or 100 with --focus",
+             [&](const std::string& rank) {
+               wanted.coenrichment = {FlagSet::parse<double>("--coenrichment-percentile", rank, percentiles)};
+             });
+  flags.number("--domain-height", wanted.domain_height, shares, "More gives fewer, broader domains");
+  flags
+      .number("--enterotypes", wanted.enterotypes, {0, 100},
+              "Also find this many classic enterotypes, usually 3")
+      ->needs("--table");
+  if (!can_rebuild) return;
+  flags.number("--stability", wanted.stability.repeats, {0, 1e6},
+               "Build and score this many nearby networks, such as 20");
+  flags.number("--subsample", wanted.stability.subsample, {0.01, 1}, "The share of the samples in each")
+      ->needs("--stability");
+  flags.number("--jitter", wanted.stability.jitter, {0, 0.9}, "How far their parameters stray")
+      ->needs("--stability");
+}
+
+void add_sweep(FlagSet& flags, tmap::Sweep& sweep) {
+  flags.heading("Settings to try, with commas between them");
+  flags.numbers<Index>("--resolution", sweep.resolutions, counts,
+                       "By default five, around 1.2 times the root of the samples");
+  flags.numbers<double>("--overlap", sweep.overlaps, {}, "Interval widths added on both sides")
+      ->default_str("0.5,0.75,0.9");
+  const auto add_eps = [&](const std::string& name, bool is_percentile, const std::string& help) {
+    const auto store = [=, &sweep](const tmap::Names& words) {
+      sweep.eps.clear();
+      for (const std::string& word : words) {
+        const auto value = FlagSet::parse<double>(name, word, is_percentile ? percentiles : Range{});
+        sweep.eps.push_back(is_percentile ? tmap::Radius(tmap::Percentile{value}) : value);
+      }
+    };
+    return flags.texts(name, "X", help, store)->delimiter(',');
+  };
+  add_eps("--eps-percentile", true, "Among the distances to nearest neighbours")->default_str("90,95,99");
+  add_eps("--eps", false, "Distances, in their place")->excludes("--eps-percentile");
+  flags.numbers<Index>("--min-samples", sweep.min_samples, counts, "Neighbours that a core needs")
+      ->default_str("2,3,5");
+  flags.heading("Nodes and edges");
+}
+
+void add_axis_selection(FlagSet& flags, Request& request) {
+  flags.heading("Selection");
+  flags.texts("--target", "NAME", "Variables or text columns; by default all metadata",
+              [&](const tmap::Names& chosen) { request.settings.findings.focus = chosen; });
+  flags.number("--share", request.axis_share, {0.01, 1},
+               "Of the merit of all axes, which are by default the first 10");
+}
+
+void add_comparison(FlagSet& flags, Request& request) {
+  flags
+      .texts("RANKING", "", "Folders of results, or tables with names in the first column, best first",
+             [&](const tmap::Names& paths) { request.rankings.assign(paths.begin(), paths.end()); })
+      ->required()
+      ->expected(2, -1);
+  flags.choice("--source", request.ranked, {"all", "metadata", "table"},
+               "Which variables of a run's summary");
+  flags.number("--top", request.top, {1, 1000}, "The names that all rankings are checked to share");
 }
 
 void add_running(FlagSet& flags, Request& request) {
@@ -196,41 +267,54 @@ void add_simulation(FlagSet& flags, Request& request) {
   flags.choice("--format", request.simulated_format, {"tsv", "biom"}, "The table's format");
 }
 
-void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request& request) {
-  if (command == Command::inspect) return add_inspection(flags, request);
-  tmap::RunSettings& settings = request.settings;
-  const bool writes_file = command == Command::distances;
-  const bool builds = command == Command::run || command == Command::network;
-  const bool scores = command == Command::run || command == Command::enrich;
+void add_output(FlagSet& flags, Command command, tmap::RunSettings& settings) {
+  const bool is_file = command == Command::distances;
   flags
-      .path(
-          "--out", settings.out,
-          writes_file ? "The matrix to write" : "Folder for the results; earlier results in it are replaced")
-      ->type_name(writes_file ? "FILE" : "DIR")
+      .path("--out", settings.out,
+            is_file ? "The matrix to write" : "Folder for the results; earlier results in it are replaced")
+      ->type_name(is_file ? "FILE" : "DIR")
       ->required();
-  if (command == Command::enrich)
+}
+
+void add_study(FlagSet& flags, tmap::RunSettings& settings, bool scores) {
+  flags.texts("--metadata", "FILE",
+              scores ? "Host factors, a row per sample with its id first"
+                     : "Used only for its ids, which show which way round the table lies",
+              [&](const tmap::Names& paths) { settings.files.metadata.assign(paths.begin(), paths.end()); });
+  add_table(flags, settings);
+}
+
+void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request& request) {
+  using enum Command;
+  const auto is = [&](std::initializer_list<Command> commands) {
+    return std::ranges::count(commands, command) > 0;
+  };
+  tmap::RunSettings& settings = request.settings;
+  if (is({inspect})) return add_inspection(flags, request);
+  add_output(flags, command, settings);
+  if (is({compare})) return add_comparison(flags, request);
+  if (is({simulate})) add_simulation(flags, request);
+  if (is({enrich}))
     flags
         .path("--network", settings.files.network,
               "The results of 'tmap run' or 'tmap network', or their network.json")
         ->type_name("DIR")
         ->required();
-  if (command == Command::simulate) {
-    add_simulation(flags, request);
-  } else {
-    flags.texts(
-        "--metadata", "FILE",
-        scores ? "Host factors, a row per sample with its id first"
-               : "Used only for its ids, which show which way round the table lies",
-        [&](const tmap::Names& paths) { settings.files.metadata.assign(paths.begin(), paths.end()); });
-    add_table(flags, settings);
-  }
-  if (builds || writes_file) add_metric(flags, settings, names);
-  if (builds) {
-    add_lens(flags, settings, names);
+  if (!is({simulate})) add_study(flags, settings, is({run, enrich, select_axes}));
+  if (is({run, network, tune, select_axes, distances})) add_metric(flags, settings, names);
+  if (is({run, network, tune, select_axes})) add_lens(flags, settings, names);
+  if (is({run, network, select_axes})) {
     add_cover(flags, settings.cover, names);
     add_clusterer(flags, settings, names);
   }
-  if (scores) add_enrichment(flags, settings);
+  if (is({tune})) add_sweep(flags, request.sweep);
+  if (is({run, network, tune})) add_nerve(flags, settings);
+  if (is({run, network}))
+    flags.toggle("--fidelity", settings.findings.fidelity,
+                 "Measure how well the network keeps the lens's distances");
+  if (is({run, enrich, select_axes})) add_enrichment(flags, settings);
+  if (is({run, enrich})) add_findings(flags, settings, is({run}));
+  if (is({select_axes})) add_axis_selection(flags, request);
   add_running(flags, request);
 }
 
@@ -266,7 +350,8 @@ void reconcile(const CLI::App& command, Request& request) {
   only_with({"--min-cluster-size"}, "--clusterer", clusterer, {"hdbscan"});
   only_with({"--height", "--bins"}, "--clusterer", clusterer, {"single", "average", "complete"});
   only_with({"--clusters"}, "--clusterer", clusterer, {"kmedoids"});
-  if (request.command == Command::simulate || request.command == Command::inspect) {
+  if (request.command == Command::simulate || request.command == Command::inspect ||
+      request.command == Command::compare) {
     request.simulation.seed = settings.seed;
     return;
   }
@@ -287,6 +372,12 @@ void reconcile(const CLI::App& command, Request& request) {
   if (is_given("--min-samples"))
     settings.clusterer.hdbscan.min_samples = settings.clusterer.dbscan.min_samples;
   for (Index& axis : settings.filter.pcoa_axes) --axis;
+  if (request.command == Command::select_axes) {
+    if (is_given("--axes") || filters.size() > 1)
+      throw CLI::ValidationError("axes are selected among the first --components of one filter");
+    if (!is_given("--components")) settings.filter.components = 10;
+    if (!is_given("--score") && !is_given("--target")) settings.scored = tmap::Scored::metadata;
+  }
   settings.files.lens_axes = is_given("--components")
                                  ? tmap::detail::first_indices(settings.filter.components)
                                  : settings.filter.pcoa_axes;
@@ -314,6 +405,10 @@ std::optional<int> parse_flags(int argc, const char* const* argv, const PolicyNa
   add_command("run", Command::run, "Build the network and score every variable on it");
   add_command("network", Command::network, "Build the network alone");
   add_command("enrich", Command::enrich, "Score more variables on a saved network");
+  add_command("tune", Command::tune, "Try many covers and clusterings, and recommend one");
+  add_command("select-axes", Command::select_axes,
+              "Choose the lens axes on which target variables stand out");
+  add_command("compare", Command::compare, "Compare rankings of variables");
   add_command("inspect", Command::inspect, "Say, as JSON, what is understood of a file");
   add_command("distances", Command::distances, "Write a square matrix of distances");
   add_command("simulate", Command::simulate, "Write a synthetic cohort with planted effects");

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include <tmap/core/execution.hpp>
 #include <tmap/data/simulate.hpp>
@@ -9,7 +10,7 @@
 
 namespace cli {
 
-enum class Command { run, network, enrich, distances, inspect, simulate };
+enum class Command { run, network, enrich, tune, select_axes, compare, distances, inspect, simulate };
 
 /// What the command line asks for.
 struct Request {
@@ -19,6 +20,11 @@ struct Request {
   tmap::TableFormat simulated_format = tmap::TableFormat::tsv;
   std::filesystem::path inspected;
   std::optional<tmap::Kind> inspected_kind;
+  tmap::Sweep sweep;
+  double axis_share = 0.7;
+  std::vector<std::filesystem::path> rankings;
+  tmap::Scored ranked = tmap::Scored::metadata;
+  tmap::Index top = 10;
   tmap::Execution execution;
   bool is_quiet = false;
 };

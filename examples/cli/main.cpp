@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include <tmap/formats/inspect.hpp>
-#include <tmap/workflow/run.hpp>
+#include <tmap/workflow/side_jobs.hpp>
 
 #include "closing_lines.hpp"
 #include "flags.hpp"
@@ -24,32 +24,51 @@ extern "C" void interrupt(int signal) {
   static_cast<void>(std::signal(signal, SIG_DFL));
 }
 
+/// Does the work, and prints the closing lines to `out`.
+void carry_out(const cli::Request& request, const tmap::Execution& execution, std::ostream& out) {
+  using cli::print_closing_lines;
+  using enum cli::Command;
+  const tmap::RunSettings& settings = request.settings;
+  switch (request.command) {
+    case run:
+    case enrich:
+      return print_closing_lines(out, tmap::run(tmap::Job::enrichment, settings, execution), settings);
+    case network:
+      return print_closing_lines(out, tmap::run(tmap::Job::network, settings, execution), settings);
+    case tune:
+      return print_closing_lines(out, tmap::save_tuning(settings, request.sweep, execution), settings);
+    case select_axes:
+      return print_closing_lines(out, tmap::save_axes(settings, request.axis_share, execution), settings);
+    case compare:
+      return print_closing_lines(out,
+                                 tmap::save_comparison(request.rankings, source_of(request.ranked),
+                                                       request.top, settings.out, execution),
+                                 request.top, settings);
+    case distances:
+      return print_closing_lines(out, tmap::save_distances(settings, execution), settings);
+    case inspect: {
+      const tmap::TableOptions options{.samples_in = settings.files.samples_in,
+                                       .rank = settings.preparation.rank};
+      out << tmap::inspect(request.inspected, request.inspected_kind, options, execution)
+                 .dump(2, ' ', false, nlohmann::json::error_handler_t::replace)
+          << '\n';
+      return;
+    }
+    case simulate:
+      tmap::save_cohort(tmap::simulate(request.simulation, execution), settings.out, request.simulated_format,
+                        execution);
+      out << "Wrote " << table_file_name(request.simulated_format) << ", metadata.tsv and truth.tsv to "
+          << settings.out.string() << ".\n";
+  }
+}
+
 void carry_out(const cli::Request& request, cli::ProgressBar& bar) {
   tmap::Execution execution = request.execution;
   execution.cancel = &is_interrupted;
   if (!request.is_quiet)
     execution.progress = [&](std::string_view stage, double done) { bar.show(stage, done); };
-
-  const tmap::RunSettings& settings = request.settings;
   std::ostringstream closing_lines;
-  if (request.command == cli::Command::inspect) {
-    const tmap::TableOptions options{.samples_in = settings.files.samples_in,
-                                     .rank = settings.preparation.rank};
-    closing_lines << tmap::inspect(request.inspected, request.inspected_kind, options, execution)
-                         .dump(2, ' ', false, nlohmann::json::error_handler_t::replace)
-                  << '\n';
-  } else if (request.command == cli::Command::simulate) {
-    tmap::save_cohort(tmap::simulate(request.simulation, execution), settings.out, request.simulated_format,
-                      execution);
-    closing_lines << "Wrote " << table_file_name(request.simulated_format)
-                  << ", metadata.tsv and truth.tsv to " << settings.out.string() << ".\n";
-  } else if (request.command == cli::Command::distances) {
-    cli::print_closing_lines(closing_lines, tmap::save_distances(settings, execution), settings);
-  } else {
-    const tmap::Job job =
-        request.command == cli::Command::network ? tmap::Job::network : tmap::Job::enrichment;
-    cli::print_closing_lines(closing_lines, tmap::run(job, settings, execution), settings);
-  }
+  carry_out(request, execution, closing_lines);
   bar.clear();
   if (!request.is_quiet) std::cout << closing_lines.str();
 }

@@ -35,20 +35,20 @@ struct Clustering {
   Parameters parameters;
 };
 
-template <Cover C, Clusterer K, Space S>
-Clustering cluster_cover(const C& cover, const Lens& lens, const K& clusterer, const S& space,
-                         const Execution& execution) {
-  execution.report("clustering", 0);
-  const Cells cells = apply_cover(cover, lens);
+/// The share of the samples that automatic choices try to keep in the network.
+inline constexpr double enough_coverage = 0.8;
+
+template <Clusterer K, Space S>
+Clustering cluster_cells(const Cells& cells, const K& clusterer, const S& space, const Execution& execution) {
   Clustering result;
   result.clusters = apply_clusterer(clusterer, space, cells, execution);
-  result.parameters = parameters_of(cover);
+  result.parameters = parameters_of(clusterer);
 
-  std::vector<bool> is_placed(lens.rows());
+  std::vector<bool> is_placed(space.size());
   for (const Cluster& cluster : result.clusters)
     for (const Index sample : cluster.members) is_placed[sample] = true;
   result.coverage =
-      static_cast<double>(std::ranges::count(is_placed, true)) / static_cast<double>(lens.rows());
+      static_cast<double>(std::ranges::count(is_placed, true)) / static_cast<double>(space.size());
   for (Index cell = 0; cell < std::ssize(cells); ++cell) {
     for (const Index sample : cells[cell]) {
       if (!is_placed[sample]) result.lost.push_back({{sample}, cell});
@@ -58,26 +58,62 @@ Clustering cluster_cover(const C& cover, const Lens& lens, const K& clusterer, c
   return result;
 }
 
+template <Cover C, Clusterer K, Space S>
+Clustering cluster_cover(const C& cover, const Lens& lens, const K& clusterer, const S& space,
+                         const Execution& execution) {
+  execution.report("clustering", 0);
+  Clustering result = cluster_cells(apply_cover(cover, lens), clusterer, space, execution);
+  result.parameters.merge(parameters_of(cover));
+  return result;
+}
+
+template <Cover C>
+auto cover_candidates(const C& cover, const Lens& lens) {
+  if constexpr (requires { cover.candidates(lens); }) {
+    return cover.candidates(lens);
+  } else {
+    return std::vector<C>();
+  }
+}
+
+template <Clusterer K>
+std::vector<K> clusterer_fallbacks(const K& clusterer, Index samples) {
+  if constexpr (requires { clusterer.fallbacks(samples); }) {
+    return clusterer.fallbacks(samples);
+  } else {
+    return {};
+  }
+}
+
 /// Tries a cover's candidates, finest first, until 80% of the samples are in a cluster or two steps in a row
 /// have not helped.
 template <Cover C, Clusterer K, Space S>
 Clustering cluster_best_cover(const C& cover, const Lens& lens, const K& clusterer, const S& space,
                               const Execution& execution) {
-  if constexpr (requires { cover.candidates(lens); }) {
-    constexpr double enough = 0.8;
-    constexpr double least_gain = 0.005;
-    constexpr int patience = 2;
-    Clustering best;
-    best.coverage = -1;
-    for (int failures = 0; const auto& candidate : cover.candidates(lens)) {
-      Clustering tried = cluster_cover(candidate, lens, clusterer, space, execution);
-      failures = tried.coverage >= std::min(enough, best.coverage + least_gain) ? 0 : failures + 1;
-      if (failures == 0) best = std::move(tried);
-      if (best.coverage >= enough || failures == patience) break;
-    }
-    if (best.coverage >= 0) return best;
+  constexpr double least_gain = 0.005;
+  constexpr int patience = 2;
+  Clustering best;
+  best.coverage = -1;
+  for (int failures = 0; const auto& candidate : cover_candidates(cover, lens)) {
+    Clustering tried = cluster_cover(candidate, lens, clusterer, space, execution);
+    failures = tried.coverage >= std::min(enough_coverage, best.coverage + least_gain) ? 0 : failures + 1;
+    if (failures == 0) best = std::move(tried);
+    if (best.coverage >= enough_coverage || failures == patience) break;
   }
-  return cluster_cover(cover, lens, clusterer, space, execution);
+  return best.coverage >= 0 ? best : cluster_cover(cover, lens, clusterer, space, execution);
+}
+
+/// If the cover is automatic and cannot keep enough samples, tries the clusterer's fallbacks.
+template <Cover C, Clusterer K, Space S>
+Clustering best_clustering(const C& cover, const Lens& lens, const K& clusterer, const S& space,
+                           const Execution& execution) {
+  Clustering first = cluster_best_cover(cover, lens, clusterer, space, execution);
+  if (first.coverage >= enough_coverage || std::ssize(cover_candidates(cover, lens)) < 2) return first;
+  for (const K& fallback : clusterer_fallbacks(clusterer, space.size()))
+    if (Clustering tried = cluster_best_cover(cover, lens, fallback, space, execution);
+        tried.coverage >= enough_coverage)
+      return tried;
+  return first;
 }
 
 template <class Given, class Fallback>
@@ -170,11 +206,10 @@ struct Mapper {
     detail::require(lens_space.size() >= 1, "the number of samples", lens_space.size(), "at least 1");
     Lens lens = apply_filter(filter, lens_space, execution);
     const auto& prepared = prepare_clusterer(clusterer, cluster_space, execution);
-    detail::Clustering found = detail::cluster_best_cover(cover, lens, prepared, cluster_space, execution);
+    detail::Clustering found = detail::best_clustering(cover, lens, prepared, cluster_space, execution);
     if (nerve.keep_noise) found.clusters.insert(found.clusters.end(), found.lost.begin(), found.lost.end());
 
     parameters.merge(detail::parameters_of(filter));
-    parameters.merge(detail::parameters_of(prepared));
     parameters.merge(found.parameters);
     return tmap::nerve(std::move(found.clusters),
                        {sample_names(lens_space), std::move(lens), std::move(parameters)}, nerve, execution);

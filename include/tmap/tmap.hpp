@@ -2,6 +2,7 @@
 
 /// The whole library but for files, which are in <tmap/io/...>.
 
+#include <tmap/analysis.hpp>
 #include <tmap/analyze.hpp>
 #include <tmap/cluster/hdbscan.hpp>
 #include <tmap/cluster/k_medoids.hpp>

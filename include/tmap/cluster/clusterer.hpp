@@ -21,7 +21,9 @@ inline constexpr Index noise = -1;
 /// threads at once.
 ///
 /// Optional: it takes an `Execution` as well; `prepare(space, execution)` is called once, for work that all
-/// cells share, and returns the clusterer to use on them; `parameters()` is recorded with the network.
+/// cells share, and returns the clusterer to use on them; `parameters()` is recorded with the network;
+/// `fallbacks(samples)` gives more lenient clusterers, to try in turn if an automatic cover loses too many
+/// samples.
 template <class C>
 concept Clusterer = detail::ReturnsWithOptionalContext<Labels, C, AnySpace, Ids>;
 

@@ -8,6 +8,7 @@
 #include <tmap/core/disjoint_sets.hpp>
 #include <tmap/core/parameters.hpp>
 #include <tmap/core/percentile.hpp>
+#include <tmap/core/random.hpp>
 #include <tmap/space/neighbours.hpp>
 
 namespace tmap::inline v0 {
@@ -24,11 +25,14 @@ class Radius {
 
   /// The same radius with its distance known. For a percentile, that measures every pair of samples.
   [[nodiscard]] Radius resolved(const AnySpace& space, const Execution& execution) const {
+    if (percentile_) percentile_->check();
+    return distance_ ? *this : resolved(nearest_distances(space, execution));
+  }
+
+  /// The same, from what `nearest_distances` gave.
+  [[nodiscard]] Radius resolved(const std::vector<double>& nearest) const {
     Radius radius = *this;
-    if (percentile_ && !distance_) {
-      percentile_->check();
-      radius.distance_ = space.size() < 2 ? 0 : percentile_->of(nearest_distances(space, execution));
-    }
+    if (percentile_ && !distance_) radius.distance_ = nearest.size() < 2 ? 0 : percentile_->of(nearest);
     return radius;
   }
 
@@ -43,12 +47,14 @@ struct Dbscan {
   /// Raising it joins clusters and loses fewer samples as noise.
   Radius eps = Percentile{95};
   /// The neighbours that a core has in its cell, itself included. Raising it loses more samples as noise.
-  Index min_samples = 3;
+  /// Left out, it is 3, and the Mapper lowers it for a study so small that an automatic cover cannot keep
+  /// enough.
+  std::optional<Index> min_samples{};
 
   /// Resolves a percentile over the whole space, so that every cell uses the same eps.
   template <Space S>
   [[nodiscard]] Dbscan prepare(const S& space, const Execution& execution = {}) const {
-    detail::require(min_samples >= 1, "min_samples", min_samples, "at least 1");
+    detail::require(core_size() >= 1, "min_samples", core_size(), "at least 1");
     detail::require(eps.distance().value_or(0) >= 0, "eps", eps.distance().value_or(0), "0 or more");
     return {eps.resolved(AnySpace::view(space), execution), min_samples};
   }
@@ -59,10 +65,11 @@ struct Dbscan {
   Labels operator()(const S& space, Ids cell, const Execution& execution = {}) const {
     const double radius = prepare(space, execution).eps.distance().value_or(0);
     const Index size = std::ssize(cell);
-    if (size < min_samples) return Labels(size, noise);  // NOLINT(modernize-return-braced-init-list)
+    const Index enough = core_size();
+    if (size < enough) return Labels(size, noise);  // NOLINT(modernize-return-braced-init-list)
 
     std::vector<Index> neighbours(size, 1);
-    const auto is_core = [&](Index i) { return neighbours[i] >= min_samples; };
+    const auto is_core = [&](Index i) { return neighbours[i] >= enough; };
     detail::DisjointSets cores(size);
     std::vector<std::pair<Index, Index>> undecided;  // Close pairs, met before both were known to be cores.
     const auto meet = [&](Index i, Index j) {
@@ -88,11 +95,27 @@ struct Dbscan {
   }
 
   [[nodiscard]] Parameters parameters() const {
-    Parameters described{{"clusterer", "dbscan"}, {"min_samples", min_samples}};
+    Parameters described{{"clusterer", "dbscan"}, {"min_samples", core_size()}};
     if (const auto distance = eps.distance()) described["eps"] = *distance;
     if (const auto percentile = eps.percentile()) described["eps_percentile"] = percentile->rank;
     return described;
   }
+
+  /// A percentile eps gives most samples one neighbour, but promises no second. Among four samples or fewer,
+  /// even one that lacks a neighbour is too many.
+  [[nodiscard]] std::vector<Dbscan> fallbacks(Index samples) const {
+    if (min_samples || !eps.percentile()) return {};
+    if (samples > 4) return {{eps, 2}};
+    return {{eps, 2}, {eps, 1}};
+  }
+
+  /// eps must be resolved.
+  [[nodiscard]] Dbscan nearby(double jitter, Random& random) const {
+    return {eps.distance().value_or(0) * random.factor(jitter / 2), min_samples};
+  }
+
+ private:
+  [[nodiscard]] Index core_size() const { return min_samples.value_or(3); }
 };
 
 }  // namespace tmap::inline v0

@@ -31,6 +31,9 @@ class Random {
     return static_cast<Index>(((draw >> 32U) * range + carry) >> 32U);
   }
 
+  /// Uniform from 1 - spread to 1 + spread.
+  double factor(double spread) { return 1 + spread * (2 * uniform() - 1); }
+
   /// Standard normal.
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));

@@ -33,6 +33,11 @@ struct BalancedCover {
     return covers;
   }
 
+  [[nodiscard]] BalancedCover nearby(double jitter, Random& random) const {
+    const GridCover near = grid().nearby(jitter, random);
+    return {near.resolution, near.overlap};
+  }
+
   [[nodiscard]] Parameters parameters() const {
     Parameters described = grid().parameters();
     described["cover"] = "balanced";

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include <tmap/core/random.hpp>
 #include <tmap/cover/grid.hpp>
 
 namespace tmap::inline v0 {
@@ -43,6 +44,10 @@ struct BallCover {
     for (const Index resolution : detail::automatic_resolutions(lens))
       covers.push_back({1.25 * diagonal / static_cast<double>(resolution)});
     return covers;
+  }
+
+  [[nodiscard]] BallCover nearby(double jitter, Random& random) const {
+    return radius ? BallCover{*radius * random.factor(jitter / 2)} : *this;
   }
 
   [[nodiscard]] Parameters parameters() const {

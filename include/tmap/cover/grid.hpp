@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -33,6 +34,16 @@ class PerAxis {
     throw InvalidArgument(detail::message(field, " has ", detail::counted(std::ssize(values_), "value"),
                                           ", but must have one, or one for each of the lens's ", count,
                                           " axes"));
+  }
+
+  /// Whole numbers are rounded, and stay at least 1.
+  [[nodiscard]] PerAxis times(double factor) const {
+    PerAxis scaled = *this;
+    for (T& value : scaled.values_) {
+      const double product = static_cast<double>(value) * factor;
+      value = static_cast<T>(std::integral<T> ? std::max(1.0, std::round(product)) : product);
+    }
+    return scaled;
   }
 
   /// Several values are recorded as text, with commas between them.

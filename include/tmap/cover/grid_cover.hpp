@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <tmap/core/random.hpp>
 #include <tmap/cover/grid.hpp>
 
 namespace tmap::inline v0 {
@@ -31,6 +32,10 @@ struct GridCover {
     std::vector<GridCover> covers;
     for (const Index intervals : detail::automatic_resolutions(lens)) covers.push_back({intervals, overlap});
     return covers;
+  }
+
+  [[nodiscard]] GridCover nearby(double jitter, Random& random) const {
+    return {resolution.times(random.factor(jitter)), overlap.times(random.factor(jitter))};
   }
 
   [[nodiscard]] Parameters parameters() const {

@@ -12,6 +12,17 @@
 
 namespace tmap::inline v0 {
 
+namespace detail {
+
+inline void gather_tile(const RowMatrix& all, Ids rows, Ids columns, Tile& tile) {
+  for (Index r = 0; r < std::ssize(rows); ++r) {
+    const double* from = all.row(rows[r]).data();
+    for (double* to = tile.row(r).data(); const Index column : columns) *to++ = from[column];
+  }
+}
+
+}  // namespace detail
+
 /// Distances that were computed elsewhere. It is a `Space`; copies share their memory.
 class DistanceMatrix {
  public:
@@ -35,8 +46,7 @@ class DistanceMatrix {
   [[nodiscard]] const RowMatrix& matrix() const { return data_->distances; }
 
   void fill(Ids rows, Ids columns, Tile tile) const {
-    for (Index r = 0; r < std::ssize(rows); ++r)
-      for (Index c = 0; c < std::ssize(columns); ++c) tile(r, c) = data_->distances(rows[r], columns[c]);
+    detail::gather_tile(data_->distances, rows, columns, tile);
   }
 
  private:

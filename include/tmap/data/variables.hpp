@@ -114,6 +114,14 @@ class VariablesOf {
     left_out.insert(left_out.end(), other.left_out.begin(), other.left_out.end());
   }
 
+  /// The variables at `positions`, in that order.
+  [[nodiscard]] VariablesOf select(Ids positions) const {
+    VariablesOf chosen(length_);
+    chosen.samples_ = samples_;
+    for (const Index variable : positions) chosen.push(columns_.at(variable));
+    return chosen;
+  }
+
   /// The number of variables.
   [[nodiscard]] Index size() const { return std::ssize(columns_); }
   /// The number of values in each.

@@ -24,11 +24,40 @@ inline AnySpace named_space(const Study& study, std::string_view metric, const R
 
 namespace detail {
 
+inline std::string lens_metric(const Study& study, const RunSettings& settings) {
+  return study.distances ? std::string(given_metric) : settings.metric.for_lens;
+}
+
+inline std::string cluster_metric(const Study& study, const RunSettings& settings) {
+  return study.tables ? settings.metric.for_clusters : std::string(given_metric);
+}
+
+inline AnySpace lens_space(const Study& study, const RunSettings& settings) {
+  return named_space(study, lens_metric(study, settings), settings);
+}
+
+inline AnySpace cluster_space(const Study& study, const RunSettings& settings) {
+  return named_space(study, cluster_metric(study, settings), settings);
+}
+
+/// Without its lens.
+inline Mapper<GivenLens, ChosenCover, ChosenClusterer> chosen_mapper(const RunSettings& settings) {
+  return {.cover = choose(cover_choices(settings.cover), settings.cover.name, "cover"),
+          .clusterer = choose(clusterer_choices(settings.clusterer), settings.clusterer.name, "clusterer"),
+          .nerve = settings.nerve};
+}
+
+inline Safe<ChosenShuffle> chosen_scorer(const RunSettings& settings) {
+  Safe<ChosenShuffle> safe = settings.safe;
+  safe.seed = settings.seed;
+  return safe;
+}
+
 /// Adds what the lens was made with to `parameters`.
 inline Lens study_lens(const Study& study, const RunSettings& settings, Parameters& parameters,
                        const Execution& execution) {
   if (study.lens) return *study.lens;
-  const std::string metric(study.distances ? given_metric : settings.metric.for_lens);
+  const std::string metric = lens_metric(study, settings);
   std::vector<Lens> lenses;
   for (const std::string& name : settings.filter.names) {
     const ChosenFilter chosen = choose(filter_choices(settings.filter, settings.seed), name, "filter");
@@ -76,13 +105,10 @@ inline Parameters run_parameters(const Study& study, const RunSettings& settings
 inline Network build_network(const Study& study, const RunSettings& settings,
                              const Execution& execution = {}) {
   if (study.network) return *study.network;
-  const std::string cluster_metric(study.tables ? settings.metric.for_clusters : given_metric);
-  const AnySpace cluster_space = named_space(study, cluster_metric, settings);
+  const AnySpace cluster_space = detail::cluster_space(study, settings);
   Parameters parameters = detail::run_parameters(study, settings);
-  parameters["cluster_metric"] = cluster_metric;
-  Mapper mapper{GivenLens{}, choose(cover_choices(settings.cover), settings.cover.name, "cover"),
-                choose(clusterer_choices(settings.clusterer), settings.clusterer.name, "clusterer")};
-  mapper.nerve = settings.nerve;
+  parameters["cluster_metric"] = detail::cluster_metric(study, settings);
+  auto mapper = detail::chosen_mapper(settings);
   mapper.filter.lens = detail::study_lens(study, settings, parameters, execution);
 
   Network network = mapper(cluster_space, execution);

@@ -136,6 +136,10 @@ struct ChosenCover {
     return covers;
   }
 
+  [[nodiscard]] ChosenCover nearby(double jitter, Random& random) const {
+    return std::visit([&](const auto& cover) { return ChosenCover{cover.nearby(jitter, random)}; }, chosen);
+  }
+
   [[nodiscard]] Parameters parameters() const {
     return std::visit([](const auto& cover) { return cover.parameters(); }, chosen);
   }
@@ -163,6 +167,23 @@ struct ChosenClusterer {
         [&](const auto& clusterer) {
           return ChosenClusterer{prepare_clusterer(clusterer, space, execution)};
         },
+        chosen);
+  }
+
+  [[nodiscard]] std::vector<ChosenClusterer> fallbacks(Index samples) const {
+    std::vector<ChosenClusterer> lenient;
+    std::visit(
+        [&](const auto& clusterer) {
+          for (const auto& fallback : detail::clusterer_fallbacks(clusterer, samples))
+            lenient.push_back({fallback});
+        },
+        chosen);
+    return lenient;
+  }
+
+  [[nodiscard]] ChosenClusterer nearby(double jitter, Random& random) const {
+    return std::visit(
+        [&](const auto& clusterer) { return ChosenClusterer{detail::nearby(clusterer, jitter, random)}; },
         chosen);
   }
 

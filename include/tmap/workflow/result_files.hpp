@@ -8,6 +8,7 @@
 #include <tmap/formats/saved_network.hpp>
 #include <tmap/io/graphml.hpp>
 #include <tmap/io/write.hpp>
+#include <tmap/io/write_analyses.hpp>
 #include <tmap/workflow/run_result.hpp>
 #include <tmap/workflow/settings.hpp>
 
@@ -25,14 +26,78 @@ inline NodeVariables node_attributes(const RunResult& result) {
   const Network& network = result.analysis.network;
   NodeVariables attributes(node_count(network));
   if (!result.variables) return attributes;
-  for (const Source source : {Source::metadata, Source::table}) {
-    for (Index taken = 0; const SummaryRow& row : result.analysis.enriched) {
-      if (row.source != source || taken++ >= most) continue;
-      attributes.add("mean " + row.name, node_means(network, result.variables->values(row.variable)));
-      attributes.add("SAFE " + row.name, result.analysis.enrichment.enriched.score.col(row.variable));
-    }
+  for (const Index variable : leading_variables(result.analysis.enriched, most)) {
+    const std::string& name = result.variables->name(variable);
+    attributes.add("mean " + name, node_means(network, result.variables->values(variable)));
+    attributes.add("SAFE " + name, result.analysis.enrichment.enriched.score.col(variable));
   }
   return attributes;
+}
+
+inline void write_node_strata(std::ostream& out, const RunResult& result, const Variables& variables) {
+  const Findings& found = result.findings;
+  TsvWriter tsv(out);
+  tsv.row("node", "variable", "score", "metadata variable", "metadata score", "domain");
+  for (Index node = 0; node < found.shape.nodes; ++node) {
+    tsv.add(node);
+    for (const Index variable : {found.strata.of_node[node], found.metadata_strata.of_node[node]})
+      tsv.add(name_or_none(variables, variable),
+              Rounded(variable == unassigned ? missing
+                                             : result.analysis.enrichment.enriched.score(node, variable)));
+    tsv.row(ordinal(found.domains.of_node[node]));
+  }
+}
+
+inline void write_sample_strata(std::ostream& out, const RunResult& result, const Variables& variables) {
+  const Findings& found = result.findings;
+  TsvWriter tsv(out);
+  tsv.add("sample", "variable", "metadata variable");
+  if (found.enterotypes) tsv.add("enterotype");
+  tsv.row();
+  for (Index sample = 0; sample < std::ssize(result.study.samples); ++sample) {
+    tsv.add(result.study.samples[sample], name_or_none(variables, found.strata.of_sample[sample]),
+            name_or_none(variables, found.metadata_strata.of_sample[sample]));
+    if (found.enterotypes) tsv.add(ordinal(found.enterotypes->of_sample[sample]));
+    tsv.row();
+  }
+}
+
+inline void add_findings_files(std::vector<ResultFile>& files, const FindingsSettings& wanted) {
+  const auto add = [&](const char* name, void (*write)(std::ostream&, const RunResult&, const Variables&)) {
+    files.push_back({name, [write](std::ostream& out, const RunResult& result) {
+                       write(out, result, result.variables.value());
+                     }});
+  };
+  add("subnetwork_samples.tsv", [](auto& out, auto& run, auto& variables) {
+    write_subnetwork_samples(out, run.findings.subnetworks, variables, run.analysis.network);
+  });
+  add("subnetworks.tsv", [](auto& out, auto& run, auto& variables) {
+    write_subnetworks(out, run.findings.subnetworks, variables);
+  });
+  add("subnetwork_markers.tsv",
+      [](auto& out, auto& run, auto& variables) { write_markers(out, run.findings.subnetworks, variables); });
+  add("strata.tsv", write_node_strata);
+  add("sample_strata.tsv", write_sample_strata);
+  add("ordination.tsv", [](auto& out, auto& run, auto& variables) {
+    write_ordination(out, run.findings.ordination, variables);
+  });
+  add("coenrichment.tsv",
+      [](auto& out, auto& run, auto& /*variables*/) { write_coenrichment(out, run.findings.coenrichment); });
+  add("coenrichment.graphml",
+      [](auto& out, auto& run, auto& /*variables*/) { write_graphml(out, run.findings.coenrichment); });
+  add("domains.tsv",
+      [](auto& out, auto& run, auto& variables) { write_domains(out, run.findings.domains, variables); });
+  if (wanted.enterotypes > 0)
+    add("enterotypes.tsv", [](auto& out, auto& run, auto& variables) {
+      write_enterotypes(out, run.findings.strata, run.findings.enterotypes.value(), variables);
+    });
+  if (wanted.stability.repeats == 0) return;
+  add("stability.tsv", [](auto& out, auto& run, auto& /*variables*/) {
+    write_stability(out, run.findings.stability, run.findings.retested.value());
+  });
+  add("sample_stability.tsv", [](auto& out, auto& run, auto& /*variables*/) {
+    write_sample_stability(out, run.findings.stability, run.findings.retested.value(), run.analysis.network);
+  });
 }
 
 inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings) {
@@ -62,6 +127,7 @@ inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings
   files.push_back({"scores_declined.tsv", by_node(Direction::declined, &Significance::score)});
   files.push_back({"summary.tsv", ranked(&Analysis::enriched)});
   files.push_back({"summary_declined.tsv", ranked(&Analysis::declined)});
+  add_findings_files(files, settings.findings);
   if (!settings.write_p_values) return files;
   files.push_back({"p_enriched.tsv", by_node(Direction::enriched, &Significance::p)});
   files.push_back({"p_declined.tsv", by_node(Direction::declined, &Significance::p)});

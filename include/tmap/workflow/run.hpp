@@ -63,24 +63,31 @@ inline Study load_for(const RunSettings& settings, const Names& measures, const 
   return load_study(settings.files, steps, execution);
 }
 
+/// The names of the metrics that will be used on the table. Fidelity is judged by the lens's, whatever made
+/// the lens.
+inline Names metrics_used(const RunSettings& settings, bool judges_fidelity) {
+  const bool makes_lens =
+      settings.files.lens.empty() && !std::ranges::all_of(settings.filter.names, uses_features);
+  if (!settings.files.distances.empty() || !(makes_lens || judges_fidelity))
+    return {settings.metric.for_clusters};
+  return {settings.metric.for_clusters, settings.metric.for_lens};
+}
+
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses track of a member built in place
 inline RunResult compute(Job job, const RunSettings& settings, const Execution& execution) {
-  Names measures{settings.metric.for_clusters};
-
-  if (settings.files.lens.empty() && settings.files.distances.empty() &&
-      !std::ranges::all_of(settings.filter.names, uses_features)) {
-    measures.push_back(settings.metric.for_lens);
-  }
-  Study study = load_for(settings, measures, execution);
-  Safe<ChosenShuffle> safe = settings.safe;
-  safe.seed = settings.seed;
+  Study study = load_for(settings, metrics_used(settings, settings.findings.fidelity), execution);
   std::optional<Variables> variables;
-  if (job == Job::enrichment) variables = variables_to_score(study, settings);
+  if (job == Job::enrichment) {
+    variables = variables_to_score(study, settings);
+    // A misspelled name should fail before the long work.
+    for (const Names& names : {settings.findings.focus, settings.findings.stratify_by})
+      static_cast<void>(Among(names).in(*variables));
+  }
   const auto make_network = [&](const Study& data) { return non_empty_network(data, settings, execution); };
   // The analysis comes first, so that it is built in place before the study is moved.
-  return {
-      variables ? analyze(make_network, safe, study, *variables, execution) : Analysis{make_network(study)},
-      std::move(study), std::move(variables)};
+  return {variables ? analyze(make_network, chosen_scorer(settings), study, *variables, execution)
+                    : Analysis{make_network(study)},
+          std::move(study), std::move(variables)};
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
@@ -97,6 +104,13 @@ inline RunResult run(Job job, const RunSettings& settings, const Execution& oute
   for (const detail::ResultFile& file : files) folder.require_free(file.name);
 
   RunResult result = detail::compute(job, settings, execution);
+  const Network& network = result.analysis.network;
+  execution.report("analyses", 0);
+  result.findings.shape = shape(network);
+  if (settings.findings.fidelity)
+    result.findings.fidelity = fidelity(network, detail::lens_space(result.study, settings), execution);
+  if (result.variables)
+    detail::interpret(result.findings, result.study, result.analysis, *result.variables, settings, execution);
   parallel_for(execution, "writing", std::ssize(files), [&](Index i) {
     folder.write(files[i].name, [&](std::ostream& out) { files[i].write(out, result); });
   });
@@ -106,23 +120,6 @@ inline RunResult run(Job job, const RunSettings& settings, const Execution& oute
   execution.stop_if_cancelled();
   folder.commit();
   return result;
-}
-
-/// Writes the distances under the lens's metric to the file `settings.out`, as safely as `run` writes a
-/// folder.
-inline Study save_distances(const RunSettings& settings, const Execution& execution = {}) {
-  const std::string name = settings.out.filename().string();
-  if (std::error_code ignored; name.empty() || is_directory(settings.out, ignored)) {
-    throw FileError(settings.out.string() + ": this is a folder; name a file for the distances");
-  }
-  OutputFolder folder(settings.out.has_parent_path() ? settings.out.parent_path() : ".", "wrote-" + name);
-  folder.require_free(name);
-  Study study = detail::load_for(settings, {settings.metric.for_lens}, execution);
-  const AnySpace space = named_space(study, settings.metric.for_lens, settings);
-  folder.write(name, [&](std::ostream& out) { write_distances(out, space, execution); });
-  execution.stop_if_cancelled();
-  folder.commit();
-  return study;
 }
 
 /// Writes the table, `metadata.tsv` and `truth.tsv`.

@@ -37,11 +37,33 @@ inline void add_parameters(Json& record, const RunSettings& settings, const RunR
   if (!result.variables) return;
   record["shuffle"] = settings.safe.null.moves_nodes ? "nodes" : "samples";
 
-  record["score"] = settings.scored == Scored::all
-                        ? "all"
-                        : name(settings.scored == Scored::table ? Source::table : Source::metadata);
+  const auto source = source_of(settings.scored);
+  record["score"] = source ? name(*source) : "all";
   record["fill_with_median"] = settings.encoding.fill_with_median;
   record["min_completeness"] = settings.encoding.min_completeness;
+
+  const FindingsSettings& wanted = settings.findings;
+  if (!wanted.stratify_by.empty()) record["stratify_by"] = wanted.stratify_by;
+  if (!wanted.focus.empty()) record["focus"] = wanted.focus;
+  record["coenrichment_percentile"] = coenrichment_options(wanted).percentile.rank;
+  record["domain_height"] = wanted.domain_height;
+  if (wanted.enterotypes > 0) record["enterotypes"] = wanted.enterotypes;
+  if (const StabilityOptions& options = wanted.stability; options.repeats > 0)
+    record["stability"] = {
+        {"repeats", options.repeats}, {"subsample", options.subsample}, {"jitter", options.jitter}};
+}
+
+inline Json quality_record(const Findings& found) {
+  Json quality{{"coverage", found.shape.coverage},
+               {"sparseness", found.shape.sparseness},
+               {"components", found.shape.components},
+               {"loops", found.shape.loops}};
+  if (!found.fidelity) return quality;
+  quality["fidelity"] = found.fidelity->network;
+  quality["lens_fidelity"] = found.fidelity->lens;
+  quality["variation"] = found.fidelity->network_variation;
+  quality["lens_variation"] = found.fidelity->lens_variation;
+  return quality;
 }
 
 inline Json counts_record(const RunResult& result) {
@@ -54,7 +76,7 @@ inline Json counts_record(const RunResult& result) {
   if (result.variables) counts["variables"] = result.variables->size();
   counts["nodes"] = num_vertices(network);
   counts["edges"] = num_edges(network);
-  counts["components"] = component_count(network);
+  counts["components"] = result.findings.shape.components;
   counts["covered_samples"] = sample_count(network) - std::ssize(samples_left_out(network));
   return counts;
 }
@@ -70,6 +92,10 @@ inline void write_run_record(std::ostream& out, const RunSettings& settings, con
   for (const double share : origin(result.analysis.network).lens.explained_variance)
     record["explained_variance"].push_back(share);
   record["counts"] = detail::counts_record(result);
+  record["quality"] = detail::quality_record(result.findings);
+  for (const double share : result.findings.ordination.positions.explained_variance)
+    record["ordination_explained_variance"].push_back(share);
+  record["notes"] = result.findings.notes;
   record["threads"] = thread_count(execution);
   record["instruction_set"] = simd::name(simd::selected());
   for (const auto& [stage, time] : seconds) record["seconds"][stage] = std::round(time * 1e4) / 1e4;

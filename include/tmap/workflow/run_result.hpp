@@ -3,8 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include <tmap/analyze.hpp>
-#include <tmap/workflow/study.hpp>
+#include <tmap/workflow/findings.hpp>
 
 namespace tmap::inline v0 {
 
@@ -13,6 +12,7 @@ struct RunResult {
   Study study;
   /// Empty when only the network was asked for. The analysis then holds nothing else.
   std::optional<Variables> variables;
+  Findings findings{};
 
   /// All that the run left out: of the files, of the network, and of the variables.
   [[nodiscard]] std::vector<Omission> left_out() const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,12 @@ inline std::string table_file_name(TableFormat format) {
 
 /// Which variables a run scores.
 enum class Scored { all, metadata, table };
+
+/// Empty for all.
+inline std::optional<Source> source_of(Scored scored) {
+  if (scored == Scored::all) return {};
+  return scored == Scored::table ? Source::table : Source::metadata;
+}
 
 /// `ShuffleSamples` or `ShuffleNodes`, chosen at run time.
 struct ChosenShuffle : ShuffleSamples {
@@ -67,6 +74,21 @@ struct ClustererSettings {
   KMedoids k_medoids{};
 };
 
+struct FindingsSettings {
+  /// Variables or text columns. With none, the table's features.
+  Names stratify_by{};
+  /// Variables or text columns to find subnetworks, partners and stability for. With none, the leading ones.
+  Names focus{};
+  /// Left out, the usual one; or, with a focus, every significant pair.
+  std::optional<Percentile> coenrichment{};
+  double domain_height = 0.75;
+  /// How many to find, or 0.
+  Index enterotypes = 0;
+  bool fidelity = false;
+  /// With no repeats, it is not assessed.
+  StabilityOptions stability{.repeats = 0};
+};
+
 /// All that a run chooses at run time. The flags of the `tmap` command fill it in; policies go by the names
 /// in <tmap/workflow/choices.hpp>.
 struct RunSettings {
@@ -86,6 +108,7 @@ struct RunSettings {
   Scored scored = Scored::all;
   Safe<ChosenShuffle> safe{};
   bool write_p_values = false;
+  FindingsSettings findings{};
 };
 
 }  // namespace tmap::inline v0

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <tmap/analysis/among.hpp>
+#include <tmap/core/parallel.hpp>
+#include <tmap/enrich/standard_scores.hpp>
+
+namespace tmap::inline v0 {
+
+/// The variable that leads in each node and sample, by its position among the `Variables`; or `unassigned`.
+struct Strata {
+  std::vector<Index> of_node;
+  std::vector<Index> of_sample;
+};
+
+namespace detail {
+
+/// For each of `candidates`, the nodes where it is enriched and no other scores higher.
+inline IndexLists nodes_led(const Enrichment& enrichment, Ids candidates) {
+  const Eigen::MatrixXd& scores = enrichment.enriched.score;
+  std::vector<double> best(scores.rows());
+  for (const Index variable : candidates)
+    for (Index node = 0; node < scores.rows(); ++node)
+      if (enrichment.is_significant(node, variable))
+        best[node] = std::max(best[node], scores(node, variable));
+  IndexLists led;
+  for (const Index variable : candidates) {
+    led.emplace_back();
+    for (Index node = 0; node < scores.rows(); ++node)
+      if (scores(node, variable) == best[node] && enrichment.is_significant(node, variable))
+        led.back().push_back(node);
+  }
+  return led;
+}
+
+}  // namespace detail
+
+/// Each node takes the variable with the highest SAFE score among those enriched there. Many reach the
+/// ceiling, so ties go to the higher standardised neighbourhood score. Each sample takes the variable that
+/// leads in most of its nodes, with ties broken by the sum of those standardised scores.
+inline Strata stratify(const Network& network, const Variables& variables, const Enrichment& enrichment,
+                       const Among& among = {}, const Execution& execution = {}) {
+  detail::require_same_samples(network, variables);
+  detail::require_same_nodes(network, enrichment);
+  Strata strata{std::vector(node_count(network), unassigned), std::vector(sample_count(network), unassigned)};
+  const std::vector<Index> candidates = detail::enriched_variables(variables, enrichment, among);
+  if (candidates.empty()) return strata;
+
+  const IndexLists led = detail::nodes_led(enrichment, candidates);
+  const detail::StandardScores standard(network, enrichment);
+  std::vector<std::vector<double>> heights(led.size());
+  parallel_for(execution, "", std::ssize(led), [&](Index i) {
+    if (led[i].empty()) return;
+    const detail::StandardScores::Centred variable(variables.values(candidates[i]));
+    for (const Index node : led[i]) heights[i].push_back(standard.at(node, variable));
+  });
+  std::vector<Index> leaders(node_count(network), unassigned);  // Among the candidates.
+  std::vector<double> highest(leaders.size());
+  for (Index i = 0; i < std::ssize(led); ++i) {
+    for (Index k = 0; k < std::ssize(led[i]); ++k) {
+      const Index node = led[i][k];
+      if (leaders[node] != unassigned && heights[i][k] <= highest[node]) continue;
+      std::tie(leaders[node], highest[node], strata.of_node[node]) =
+          std::tuple(i, heights[i][k], candidates[i]);
+    }
+  }
+
+  const IndexLists nodes_of_sample = detail::invert(members(network), sample_count(network));
+  for (Index sample = 0; sample < sample_count(network); ++sample) {
+    std::map<Index, std::pair<Index, double>> votes;
+    for (const Index node : nodes_of_sample[sample]) {
+      if (leaders[node] == unassigned) continue;
+      ++votes[leaders[node]].first;
+      votes[leaders[node]].second += highest[node];
+    }
+    if (!votes.empty())
+      strata.of_sample[sample] =
+          candidates[std::ranges::max_element(votes, {}, &decltype(votes)::value_type::second)->first];
+  }
+  return strata;
+}
+
+struct StratumSize {
+  Index variable = 0;
+  Index nodes = 0;
+  Index samples = 0;
+};
+
+/// By nodes and then samples, largest first.
+inline std::vector<StratumSize> stratum_sizes(const Strata& strata) {
+  std::map<Index, StratumSize> sizes;
+  for (const Index variable : strata.of_node)
+    ++sizes.try_emplace(variable, StratumSize{variable}).first->second.nodes;
+  for (const Index variable : strata.of_sample) ++sizes[variable].samples;
+  sizes.erase(unassigned);
+  std::vector<StratumSize> ranked;
+  for (const auto& [variable, size] : sizes) ranked.push_back(size);
+  std::ranges::sort(ranked, {}, [](const StratumSize& size) {
+    return std::tuple(-size.nodes, -size.samples, size.variable);
+  });
+  return ranked;
+}
+
+}  // namespace tmap::inline v0
