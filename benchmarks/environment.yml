@@ -8,6 +8,7 @@ dependencies:
   - openpyxl
   - python-calamine
   - biom-format
+  - networkx
   - scikit-learn
   - scikit-bio
   - scikit-bio-binaries

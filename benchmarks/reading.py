@@ -50,7 +50,9 @@ class Bench:
         theirs, result = min((timed(peer) for peer in peers), key=lambda run: run[0])
         ours = float(subprocess.check_output([self.driver, kind, path, self.scratch / "result"]))
         inspect = [self.command, "inspect", str(path)]
-        whole = min((measure(inspect, os.sched_getaffinity(0)) for _ in range(3)), key=lambda run: run.seconds)
+        whole = min(
+            (measure(inspect, os.sched_getaffinity(0)) for _ in range(3)), key=lambda run: run.seconds
+        )
         print(
             f"{title:40}{ours:8.4f}{theirs:8.3f}{theirs / ours:7.1f}x{whole.seconds:9.3f}{whole.megabytes:8.0f}",
             flush=True,
@@ -75,7 +77,9 @@ class Bench:
         self.compare("Distances, 2,000 samples", "distances", square, with_pandas(square))
         book = self.scratch / "table.xlsx"
         pd.read_csv(fgfp, index_col=0).to_excel(book)
-        self.compare("Workbook, FGFP", "table", book, [partial(pd.read_excel, book, index_col=0, engine="calamine")])
+        self.compare(
+            "Workbook, FGFP", "table", book, [partial(pd.read_excel, book, index_col=0, engine="calamine")]
+        )
         tree = cohorts / "greengenes/97_otus_unannotated.tree"
         self.compare("Newick, Greengenes", "tree", tree, [partial(skbio.TreeNode.read, str(tree))])
 

@@ -28,6 +28,20 @@ struct Inputs {
   tmap::Variables taxa{table};
 };
 
+/// A hard case for co-enrichment: every variable is enriched, on the nodes within some reach of a point on
+/// the lens.
+tmap::Enrichment scattered_patches(const tmap::Network& network, tmap::Index variables) {
+  tmap::Random random(0);
+  Eigen::MatrixXd p(tmap::node_count(network), variables);
+  for (auto column : p.colwise()) {
+    const Eigen::VectorXd centre = network[random.below(p.rows())].position;
+    const double reach = 0.2 * random.uniform();
+    for (tmap::Index node = 0; node < p.rows(); ++node)
+      column[node] = (network[node].position - centre).norm() <= reach ? 1e-9 : 1;
+  }
+  return {tmap::significance(p, 1e-9), {}};
+}
+
 void add_stages(const std::string& cohort, const tmap::Table& counts, tmap::Index resolution) {
   std::ostringstream text;
   tmap::write_table(text, counts);
@@ -47,6 +61,22 @@ void add_stages(const std::string& cohort, const tmap::Table& counts, tmap::Inde
   add("cover to edges",
       [](const Inputs& in) { return num_edges(tmap::Mapper{in.lens, in.cover, in.dbscan}(in.euclidean)); });
   add("SAFE on all taxa", [](const Inputs& in) { return tmap::Safe{}(in.network, in.taxa).alpha; });
+  add("a whole network",
+      [](const Inputs& in) { return num_edges(tmap::Mapper{tmap::Pcoa{}, in.cover}(in.table)); });
+  add("a sweep of 100 settings", [=](const Inputs& in) {
+    const tmap::Sweep sweep{
+        {resolution / 2, resolution * 3 / 4, resolution, resolution * 5 / 4, resolution * 3 / 2},
+        {0.5, 0.75},
+        {tmap::Percentile{80}, tmap::Percentile{85}, tmap::Percentile{90}, tmap::Percentile{95},
+         tmap::Percentile{99}},
+        {3, 5}};
+    return tmap::tune(tmap::Pcoa{}(in.bray_curtis), in.bray_curtis, in.euclidean, sweep).recommended;
+  });
+  add("co-enrichment of 5,000 variables",
+      [variables = tmap::Variables(Eigen::MatrixXd::Zero(1, 5000)),
+       found = scattered_patches(inputs->network, 5000)](const Inputs& /*in*/) {
+        return num_edges(tmap::coenrichment(variables, found));
+      });
 }
 
 }  // namespace

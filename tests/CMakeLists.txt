@@ -3,7 +3,7 @@ find_package(doctest REQUIRED)
 # Eigen and Boost are slow to parse, so each group of suites is one translation unit.
 set(data_suites core table transform space metric unifrac encode)
 set(lens_suites pcoa filter embedding cover dbscan clusterer)
-set(network_suites mapper network safe reference)
+set(network_suites mapper network safe analysis reference)
 set(file_suites delimited text_formats formats saved_network command reference_files)
 tmap_add_program(tmap_tests main.cpp)
 set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -46,6 +46,16 @@ set_tests_properties(example.pipeline PROPERTIES FIXTURES_REQUIRED cohort PASS_R
                                                  "has_pet is enriched in [1-9].*height is enriched in 0")
 set_tests_properties(example.custom_policies PROPERTIES PASS_REGULAR_EXPRESSION
                                                         "^10 nodes, 10 edges. height is enriched in 4")
+
+if(TMAP_DATA_DIR)
+  set(cohorts ${TMAP_DATA_DIR}/data/cohorts)
+  add_test(NAME example.paper_findings COMMAND paper_findings ${cohorts}/fgfp/FGFP_genus_data.csv ${cohorts}/emp/genus.tsv.gz
+                                               ${cohorts}/emp/emp_qiime_mapping_subset_2k.tsv)
+  string(REPEAT "  (Faecalibacterium|unclassified_Ruminococcaceae|Prevotella|Bacteroides), [0-9]+ nodes\n" 4 strata)
+  set(classes "empo_1=Free-living leads.*level: 2[0-9][0-9] 1[0-9][0-9] [0-9][0-9]\n21 of 21 ")
+  set_tests_properties(example.paper_findings PROPERTIES PASS_REGULAR_EXPRESSION
+                                                         "0.799 against the lens's 0.514.*:\n${strata}${classes}")
+endif()
 
 # These build programs as a user would: with the compiler, -O2 and include paths alone.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")

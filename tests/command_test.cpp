@@ -148,6 +148,64 @@ TEST_CASE_FIXTURE(CohortShell, "a run replaces its own files and no others") {
   for (const auto& [name, text] : cohort) CHECK(read("in/" + name) == text);
 }
 
+TEST_CASE_FIXTURE(CohortShell,
+                  "no finding, one finding and one node give empty or one-row tables, with a note") {
+  const auto rows = [&](const std::string& name) {
+    return std::ranges::count(read("out/" + name + ".tsv"), '\n') - 1;
+  };
+  const auto run_on = [&](const Names& columns, const std::string& flags) {
+    tmap::Metadata metadata = tmap::read_metadata(path / "in/metadata.tsv");
+    std::erase_if(metadata.columns,
+                  [&](const auto& column) { return std::ranges::count(columns, column.name) == 0; });
+    std::ostringstream text;
+    tmap::write_metadata(text, metadata);
+    write("few.tsv", text.str());
+    succeed(
+        "run --table in/table.tsv --metadata few.tsv --score metadata --enterotypes 3 --stability 2 "
+        "--fidelity --out out" +
+        flags);
+    return Indices{rows("subnetworks"), rows("ordination"), rows("coenrichment"), rows("domains")};
+  };
+  CHECK(run_on({"height"}, "") == Indices{0, 0, 0, 0});
+  check_mentions(output, {"No variable is enriched"});
+  CHECK(std::ranges::all_of(tmap::read_metadata(path / "out/strata.tsv").column("variable").cells,
+                            &std::string::empty));
+  CHECK(run_on({"height", "age"}, "") == Indices{1, 1, 0, 1});
+  check_mentions(record("out")["notes"][0], {"Only one variable"});
+  CHECK(run_on({"height", "age"}, " --resolution 1 --clusterer one") == Indices{0, 0, 0, 0});
+  check_mentions(output, {"single node"});
+}
+
+TEST_CASE_FIXTURE(CohortShell, "analyses can be aimed at chosen variables") {
+  succeed(
+      "run --table in/table.tsv --metadata in/metadata.tsv --focus age --stratify-by diet age --stability 3 "
+      "--out out");
+  CHECK(tmap::read_metadata(path / "out/subnetworks.tsv").samples == Names{"age"});
+  CHECK(tmap::read_metadata(path / "out/stability.tsv").column("stability").cells == Names{"1"});
+  check_mentions(read("out/coenrichment.tsv"), {"\nage\ttaxon_"});
+  CHECK(read("out/strata.tsv").find("taxon") == std::string::npos);
+  fail(run + "--focus aeg --out out", 1, {"'aeg'"});
+}
+
+TEST_CASE_FIXTURE(CohortShell, "tune's advice can be followed, and axes and rankings are reported") {
+  succeed("tune --table in/table.tsv --resolution 10,15 --overlap 0.5 --out out");
+  const std::size_t start = output.find("--resolution");
+  const std::string advice = output.substr(start, output.find('\n', start) - start);
+  const std::string promise =
+      output.substr(output.find("with ") + 5, output.find(" nodes") - output.find("with ") + 1);
+  CHECK(std::ranges::count(read("out/tuning.tsv"), '\n') == 1 + 2 * 9);
+  succeed(run + advice + " --out out");
+  check_mentions(output, {"Network: " + promise});
+
+  succeed(
+      "select-axes --table in/table.tsv --metadata in/metadata.tsv --target fibre_intake --components 4 "
+      "--out out");
+  check_mentions(output, {"--axes 2\n"});
+  succeed("compare out out/summary.tsv --source table --out out");
+  check_mentions(output, {"60 names", "tau is 1 ", "10 names in common"});
+  CHECK(fs::exists(path / "out/tuning.tsv"));
+}
+
 TEST_CASE_FIXTURE(CohortShell, "enrich gives a run's results from a saved network") {
   succeed(run + "--out whole");
   succeed("network --table in/table.tsv --out saved");

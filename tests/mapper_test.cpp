@@ -137,3 +137,13 @@ TEST_CASE("an analysis can be cancelled in each of its stages") {
                     tmap::Cancelled);
   }
 }
+
+TEST_CASE("min_samples is lowered only if both it and the cover are automatic") {
+  const tmap::AnySpace pairs = euclidean_space(column({0, 1, 10, 11, 20, 21}));
+  const tmap::Network network = tmap::Mapper{}(pairs);
+  CHECK(tmap::coverage(network) == 1);
+  CHECK(std::get<Index>(tmap::origin(network).parameters.at("min_samples")) == 2);
+  CHECK(num_vertices(tmap::Mapper{tmap::Pcoa{}, tmap::GridCover{2}}(pairs)) == 0);
+  CHECK(num_vertices(tmap::Mapper{tmap::Pcoa{}, tmap::GridCover{}, tmap::Dbscan{.min_samples = 3}}(pairs)) ==
+        0);
+}

@@ -112,6 +112,23 @@ TEST_CASE("BIOM's lineages sum to the genus tables that were made with pandas") 
   }
 }
 
+TEST_CASE("by default, at least 80% of every study's samples are in its network") {
+  int studies = 0;
+  for (const auto& file : fs::recursive_directory_iterator(shared("data"))) {
+    if (!file.is_regular_file() || file.path().extension() == ".md") continue;
+    const auto facts = tmap::inspect(file.path());
+    if ((facts["kind"] != "table" && facts["kind"] != "distances") || facts["samples"] < 2) continue;
+    INFO(file.path());
+    const tmap::Network network = facts["kind"] == "table"
+                                      ? tmap::Mapper{}(tmap::relative_abundance(
+                                            tmap::filter_by_depth(tmap::load_table(file.path()), 1)))
+                                      : tmap::Mapper{}(tmap::AnySpace(tmap::load_distances(file.path())));
+    CHECK(tmap::coverage(network) >= 0.8);
+    ++studies;
+  }
+  CHECK(studies > 60);
+}
+
 TEST_CASE("body site stands out in HMP, and the gut in the moving pictures") {
   const std::string pictures = "formats/qiime2_qza/moving_pictures/";
   CHECK(leading_factors(tmap::load_table(shared("data/" + pictures + "table.qza")),

@@ -17,10 +17,10 @@ struct Fidelity {
   double network = missing;
   /// R^2 between distances on the lens and the original ones, over all pairs of samples.
   double lens = missing;
-  /// The coefficient of variation of the hops between samples that were clustered in the same cell. It is
-  /// high when clustering pulls apart what the lens put together.
+  /// The coefficient of variation of the hops between one cell's samples, averaged over the cells that
+  /// clustering split.
   double network_variation = missing;
-  /// The same for their distances on the lens.
+  /// The same for their distances on the lens, over all cells.
   double lens_variation = missing;
 };
 
@@ -118,9 +118,15 @@ inline Fidelity fidelity(const Network& network, const AnySpace& space, const Ex
   std::vector<detail::PairedMoments> parts(cells.size());
   parallel_for(execution, "fidelity", std::ssize(cells),
                [&](Index i) { parts[i] = detail::within_cell(network, points, cells[i]); });
-  const Eigen::Array2d variation = detail::pooled(parts).variation();
-  found.network_variation = variation[0];
-  found.lens_variation = variation[1];
+  Eigen::Array2d sums{0, 0};
+  Eigen::Array2d counts{0, 0};
+  for (const detail::PairedMoments& cell : parts) {
+    const Eigen::Array2d variation = cell.variation();
+    sums += variation.isFinite().select(variation, 0);
+    counts += variation.isFinite().cast<double>();
+  }
+  found.network_variation = sums[0] / counts[0];
+  found.lens_variation = sums[1] / counts[1];
   return found;
 }
 
