@@ -6,3 +6,6 @@ target_compile_definitions(tmap_stages PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}")
 
 tmap_add_program(tmap_policy policy.cpp)
 target_link_libraries(tmap_policy PRIVATE tmap::formats)
+
+tmap_add_program(tmap_simulation simulation.cpp)
+target_link_libraries(tmap_simulation PRIVATE tmap::formats)

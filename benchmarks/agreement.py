@@ -1,4 +1,4 @@
-"""Works out each analysis of FGFP again with SciPy and scikit-learn, and checks the command's files against it."""
+"""Works out each analysis of FGFP again with SciPy and scikit-learn, and checks the command against it."""
 
 import argparse
 import itertools

@@ -9,6 +9,7 @@ dependencies:
   - python-calamine
   - biom-format
   - networkx
+  - matplotlib-base
   - scikit-learn
   - scikit-bio
   - scikit-bio-binaries

@@ -18,6 +18,7 @@ import biom
 import h5py
 import pandas as pd
 import skbio
+
 from policies import timed
 from whole_job import measure
 
@@ -53,10 +54,8 @@ class Bench:
         whole = min(
             (measure(inspect, os.sched_getaffinity(0)) for _ in range(3)), key=lambda run: run.seconds
         )
-        print(
-            f"{title:40}{ours:8.4f}{theirs:8.3f}{theirs / ours:7.1f}x{whole.seconds:9.3f}{whole.megabytes:8.0f}",
-            flush=True,
-        )
+        print(f"{title:40}{ours:8.4f}{theirs:8.3f}{theirs / ours:7.1f}x", end="")
+        print(f"{whole.seconds:9.3f}{whole.megabytes:8.0f}", flush=True)
         key, expected = figure(kind, result)
         if not math.isclose(json.loads(subprocess.check_output(inspect))[key], expected):
             sys.exit("The results differ.")

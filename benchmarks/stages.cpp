@@ -47,7 +47,7 @@ void add_stages(const std::string& cohort, const tmap::Table& counts, tmap::Inde
   tmap::write_table(text, counts);
   // NOLINTNEXTLINE(modernize-make-shared): an aggregate
   const std::shared_ptr<const Inputs> inputs(new Inputs{text.str(), {resolution}});
-  const auto add = [&](const std::string& stage, auto work) {
+  const auto add = [&](const std::string& stage, const auto& work) {
     const auto repeat = [inputs, work](benchmark::State& state) {
       while (state.KeepRunning()) benchmark::DoNotOptimize(work(*inputs));
     };

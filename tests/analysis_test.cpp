@@ -12,6 +12,7 @@ namespace {
 /// A path of nodes with three samples each, of which neighbours share one.
 tmap::Network path_network(Index nodes) {
   std::vector<tmap::Cluster> clusters;
+  clusters.reserve(nodes);
   for (Index node = 0; node < nodes; ++node)
     clusters.push_back({{2 * node, 2 * node + 1, 2 * node + 2}, node});
   return tmap::nerve(clusters, {{}, Eigen::VectorXd::LinSpaced(2 * nodes + 1, 0, 1), {}});
@@ -157,7 +158,7 @@ TEST_CASE("co-enrichment equals a test of each pair, on any threads") {
 TEST_CASE("standardised scores have mean 0 and variance 1 over all shuffles") {
   const tmap::Network network = path_network(3);
   const tmap::detail::StandardScores standard(
-      network, {.enriched = {}, .declined = {}, .parameters = {{"radius", Index{1}}}});
+      tmap::detail::sample_model(network, tmap::neighbourhoods(network, 1).nodes, false));
   std::vector<double> observed{0, 0.5, 1, 4, 9, 30};
   Eigen::Array3d moments = Eigen::Array3d::Zero();
   do {

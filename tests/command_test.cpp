@@ -211,7 +211,7 @@ TEST_CASE_FIXTURE(CohortShell, "enrich gives a run's results from a saved networ
   succeed("network --table in/table.tsv --out saved");
   const std::string enrich = "enrich --network saved --metadata in/metadata.tsv --permutations 500 ";
   for (const std::string out : {"apart", "saved"}) {
-    succeed(enrich + "--table in/table.tsv --out " + out);
+    succeed(tmap::detail::message(enrich, "--table in/table.tsv --out ", out));
     for (const std::string ending : {".tsv", ".graphml", "network.json"})
       CHECK(files(out, ending) == files("whole", ending));
     CHECK(record(out)["eps"] == record("whole")["eps"]);

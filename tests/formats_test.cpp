@@ -207,13 +207,14 @@ TEST_CASE("inspect tells the kinds of text apart") {
 }
 
 TEST_CASE("a damaged file of any format is read or refused, and nothing else") {
+  const std::string ordination =
+      "Eigvals\t1\n5\n\nProportion explained\t0\n\nSpecies\t0\t0\n\nSite\t2\t1\na\t1\nb\t2\n\nBiplot\t0\t0\n";
   const Names sound{biom_json(R"("matrix_type":"sparse","shape":[2,3],"data":[[0,0,1],[1,2,3.5]])"),
                     small_sheet(),
                     "3\na\nb\t1\nc\t2\t3\n",
                     "label\tGroup\tnumOtus\tx\ty\n1\ta\t2\t1\t0\n2\ta\t1\t1\n",
                     "clade_name\ta\nk__A\t5\nk__A|p__B\t5\n",
-                    "Eigvals\t1\n5\n\nProportion "
-                    "explained\t0\n\nSpecies\t0\t0\n\nSite\t2\t1\na\t1\nb\t2\n\nBiplot\t0\t0\n"};
+                    ordination};
   tmap::Random random(1);
   for (const std::string& original : sound) {
     int refused = 0;

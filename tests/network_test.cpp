@@ -34,7 +34,7 @@ Indices shape_of(const Eigen::MatrixXd& points, Cover cover, Clusterer clusterer
 TEST_CASE("a circle gives one loop, a figure eight two, and separate blobs separate components") {
   Eigen::MatrixXd blobs = 0.15 * (3 * random_normals(600, 2, 2)).array().sin();
   for (Index i = 0; i < blobs.rows(); ++i) blobs(i, 1) += 10 * static_cast<double>(i % 3);
-  const auto check = [&](auto cover, auto clusterer) {
+  const auto check = [&](const auto& cover, const auto& clusterer) {
     CHECK(shape_of(circles({0}), cover, clusterer) == Indices{1, 1});
     CHECK(shape_of(circles({0, 2}), cover, clusterer) == Indices{1, 2});
     CHECK(shape_of(blobs, cover, clusterer) == Indices{3, 0});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
+#include <iterator>
 #include <map>
 #include <ostream>
 #include <string>
@@ -93,6 +94,23 @@ inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap
   }
 }
 
+inline void print_associations(std::ostream& out, const tmap::Enrichment& enrichment,
+                               const tmap::Design& design) {
+  constexpr std::size_t most = 5;
+  if (enrichment.columns.empty()) return;
+  std::vector<tmap::ColumnAssociation> found = enrichment.columns;
+  std::erase_if(found, [&](const auto& column) { return column.q > enrichment.alpha; });
+  out << '\n'
+      << found.size() << " of " << counted(std::ssize(enrichment.columns), "metadata column")
+      << (found.size() == 1 ? " is" : " are") << " associated with the microbiome, against a shuffle of "
+      << design.description() << (found.empty() ? ".\n" : ":\n        q  effect  pattern  name\n");
+  found.resize(std::min(most, found.size()));
+  for (const tmap::ColumnAssociation& column : found)
+    out << std::fixed << std::setprecision(4) << std::setw(9) << column.q << std::setprecision(3)
+        << std::setw(8) << column.effect << std::setw(9) << name(column.pattern) << "  " << column.name
+        << '\n';
+}
+
 inline void print_findings(std::ostream& out, const tmap::Findings& found, const tmap::Variables& variables) {
   const std::vector<tmap::StratumSize> strata = tmap::stratum_sizes(found.strata);
   out << '\n';
@@ -124,6 +142,7 @@ inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result
     out << std::setprecision(3) << "Fidelity: " << fidelity->network << ", against " << fidelity->lens
         << " for the lens alone.\n";
   print_left_out(out, result.left_out(), "Left out (run.json says why)");
+  if (result.variables) print_associations(out, result.analysis.enrichment, result.variables->design);
   print_leaders(out, result, tmap::Source::metadata);
   print_leaders(out, result, tmap::Source::table);
   if (result.variables) print_findings(out, result.findings, *result.variables);
@@ -146,6 +165,24 @@ inline void print_closing_lines(std::ostream& out, const tmap::Study& study,
   print_what_was_read(out, study);
   print_left_out(out, study.left_out, "Left out");
   out << "Wrote their " << settings.metric.for_lens << " distances to " << settings.out.string() << ".\n";
+}
+
+inline void print_closing_lines(std::ostream& out, const tmap::ClassicTests& found,
+                                const tmap::RunSettings& settings) {
+  print_what_was_read(out, found.study);
+  std::vector<tmap::Omission> left_out = found.study.left_out;
+  std::ranges::copy_if(found.variables.left_out, std::back_inserter(left_out),
+                       [](const tmap::Omission& omission) { return omission.kind != "level"; });
+  print_left_out(out, left_out, "Left out");
+  const auto significant = [](const std::vector<tmap::ColumnTest>& tests) {
+    return std::ranges::count_if(tests, [](const tmap::ColumnTest& test) { return test.p <= 0.05; });
+  };
+  out << "Tested " << counted(std::ssize(found.envfit), "column") << " against a shuffle of "
+      << found.variables.design.description() << ".\nWith p <= 0.05: " << significant(found.envfit)
+      << " by envfit, " << significant(found.permanova) << " by PERMANOVA and " << significant(found.anosim)
+      << " by ANOSIM.\n";
+  if (const auto note = tmap::detail::note_on(found.variables.design)) out << *note << '\n';
+  out << "All are in " << (settings.out / "tests.tsv").string() << ".\n";
 }
 
 inline void print_closing_lines(std::ostream& out, const tmap::Tuning& tuning,

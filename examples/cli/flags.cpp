@@ -55,7 +55,7 @@ void add_metric(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& 
                "More gives abundant lineages more say");
 }
 
-void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
+void add_cluster_metric(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
   tmap::Names cluster_metrics = names.metrics;
   cluster_metrics.emplace_back(tmap::given_metric);
   flags
@@ -65,6 +65,9 @@ void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& na
                   cluster_metrics[FlagSet::find_word("--cluster-metric", name, cluster_metrics)];
             })
       ->default_str(settings.metric.for_clusters);
+}
+
+void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
   flags
       .path("--distances", settings.files.distances,
             "Square, PHYLIP or .qza: for the lens, and without a table for clustering too")
@@ -152,7 +155,6 @@ void add_enrichment(FlagSet& flags, tmap::RunSettings& settings) {
   auto& safe = settings.safe;
   flags.heading("Enrichment");
   flags.choice("--score", settings.scored, {"all", "metadata", "table"}, "Which variables to score");
-  flags.number("--permutations", safe.permutations, counts, "More resolve smaller p-values");
   flags.number("--alpha", safe.alpha, {1e-9, 0.999}, "False discovery rate among one variable's nodes");
   flags.choice("--correction", safe.correction, {"bh", "none"},
                "Adjustment over nodes; bh is Benjamini-Hochberg");
@@ -163,6 +165,22 @@ void add_enrichment(FlagSet& flags, tmap::RunSettings& settings) {
   flags.number<Index>("--radius", safe.hops, {0, 1e9}, "The reach of neighbourhoods, in hops")
       ->excludes("--radius-percentile");
   flags.toggle("--weight-by-size", safe.weight_by_size, "Count each node in proportion to its samples");
+}
+
+void add_testing(FlagSet& flags, tmap::RunSettings& settings) {
+  tmap::DesignOptions& design = settings.encoding.design;
+  const auto into = [](std::string& target) {
+    return [&target](const std::string& column) { target = column; };
+  };
+  flags.heading("Study design");
+  flags.number("--permutations", settings.safe.permutations, counts, "More resolve smaller p-values");
+  flags.text("--subject", "COLUMN", "Who gave each sample, or none; by default a column with a usual name",
+             [&](const std::string& column) { design.subject = column == "none" ? "" : column; });
+  flags.text("--strata", "COLUMN", "Shuffle only within its groups, such as batches", into(design.strata));
+  flags.texts("--adjust", "COLUMN", "Confounders to take out",
+              [&](const tmap::Names& columns) { design.adjust = columns; });
+  flags.text("--time", "COLUMN", "Shift along it, keeping serial order; numbers or ISO dates",
+             into(design.time));
   flags.number("--min-completeness", settings.encoding.min_completeness, shares,
                "Leave out columns observed in a smaller share");
   flags.toggle("--fill-with-median", settings.encoding.fill_with_median,
@@ -300,9 +318,10 @@ void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request
               "The results of 'tmap run' or 'tmap network', or their network.json")
         ->type_name("DIR")
         ->required();
-  if (!is({simulate})) add_study(flags, settings, is({run, enrich, select_axes}));
-  if (is({run, network, tune, select_axes, distances})) add_metric(flags, settings, names);
-  if (is({run, network, tune, select_axes})) add_lens(flags, settings, names);
+  if (!is({simulate})) add_study(flags, settings, is({run, enrich, test, select_axes}));
+  if (is({run, network, test, tune, select_axes, distances})) add_metric(flags, settings, names);
+  if (is({run, network, tune, select_axes})) add_cluster_metric(flags, settings, names);
+  if (is({run, network, test, tune, select_axes})) add_lens(flags, settings, names);
   if (is({run, network, select_axes})) {
     add_cover(flags, settings.cover, names);
     add_clusterer(flags, settings, names);
@@ -312,19 +331,21 @@ void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request
   if (is({run, network}))
     flags.toggle("--fidelity", settings.findings.fidelity,
                  "Measure how well the network keeps the lens's distances");
+  if (is({run, enrich, test, select_axes})) add_testing(flags, settings);
   if (is({run, enrich, select_axes})) add_enrichment(flags, settings);
   if (is({run, enrich})) add_findings(flags, settings, is({run}));
   if (is({select_axes})) add_axis_selection(flags, request);
   add_running(flags, request);
 }
 
-/// Refuses a flag that the chosen policies would ignore, and settles the defaults that depend on other flags.
-void reconcile(const CLI::App& command, Request& request) {
-  tmap::RunSettings& settings = request.settings;
-  const auto is_given = [&](const std::string& flag) {
-    const CLI::Option* option = command.get_option_no_throw(flag);
-    return option != nullptr && option->count() > 0;
-  };
+bool has_flag(const CLI::App& command, const std::string& flag) {
+  const CLI::Option* option = command.get_option_no_throw(flag);
+  return option != nullptr && option->count() > 0;
+}
+
+/// Refuses a flag that the chosen policies would ignore.
+void refuse_idle_flags(const CLI::App& command, const tmap::RunSettings& settings) {
+  const auto is_given = [&](const std::string& flag) { return has_flag(command, flag); };
   const auto only_with = [&](const tmap::Names& flags, const std::string& chooser, const tmap::Names& chosen,
                              const tmap::Names& users) {
     const auto idle = std::ranges::find_if(flags, is_given);
@@ -350,11 +371,17 @@ void reconcile(const CLI::App& command, Request& request) {
   only_with({"--min-cluster-size"}, "--clusterer", clusterer, {"hdbscan"});
   only_with({"--height", "--bins"}, "--clusterer", clusterer, {"single", "average", "complete"});
   only_with({"--clusters"}, "--clusterer", clusterer, {"kmedoids"});
-  if (request.command == Command::simulate || request.command == Command::inspect ||
-      request.command == Command::compare) {
-    request.simulation.seed = settings.seed;
-    return;
-  }
+  only_with({"--subject", "--strata", "--adjust", "--time"}, "--shuffle",
+            {settings.safe.null.moves_nodes ? "nodes" : "samples"}, {"samples"});
+}
+
+/// Checks that the inputs are enough, and settles the defaults that depend on other flags.
+void reconcile(const CLI::App& command, Request& request) {
+  tmap::RunSettings& settings = request.settings;
+  const auto is_given = [&](const std::string& flag) { return has_flag(command, flag); };
+  request.simulation.seed = settings.seed;
+  if (command.get_option_no_throw("--table") == nullptr) return;
+  refuse_idle_flags(command, settings);
   const std::string other_source = request.command == Command::enrich ? "--metadata" : "--distances";
   if (!is_given("--table") && !is_given(other_source))
     throw CLI::RequiredError(request.command == Command::distances ? "--table"
@@ -373,7 +400,7 @@ void reconcile(const CLI::App& command, Request& request) {
     settings.clusterer.hdbscan.min_samples = settings.clusterer.dbscan.min_samples;
   for (Index& axis : settings.filter.pcoa_axes) --axis;
   if (request.command == Command::select_axes) {
-    if (is_given("--axes") || filters.size() > 1)
+    if (is_given("--axes") || settings.filter.names.size() > 1)
       throw CLI::ValidationError("axes are selected among the first --components of one filter");
     if (!is_given("--components")) settings.filter.components = 10;
     if (!is_given("--score") && !is_given("--target")) settings.scored = tmap::Scored::metadata;
@@ -405,6 +432,7 @@ std::optional<int> parse_flags(int argc, const char* const* argv, const PolicyNa
   add_command("run", Command::run, "Build the network and score every variable on it");
   add_command("network", Command::network, "Build the network alone");
   add_command("enrich", Command::enrich, "Score more variables on a saved network");
+  add_command("test", Command::test, "Run envfit, PERMANOVA and ANOSIM on every metadata column");
   add_command("tune", Command::tune, "Try many covers and clusterings, and recommend one");
   add_command("select-axes", Command::select_axes,
               "Choose the lens axes on which target variables stand out");

@@ -10,7 +10,7 @@
 
 namespace cli {
 
-enum class Command { run, network, enrich, tune, select_axes, compare, distances, inspect, simulate };
+enum class Command { run, network, enrich, test, tune, select_axes, compare, distances, inspect, simulate };
 
 /// What the command line asks for.
 struct Request {

@@ -35,6 +35,8 @@ void carry_out(const cli::Request& request, const tmap::Execution& execution, st
       return print_closing_lines(out, tmap::run(tmap::Job::enrichment, settings, execution), settings);
     case network:
       return print_closing_lines(out, tmap::run(tmap::Job::network, settings, execution), settings);
+    case test:
+      return print_closing_lines(out, tmap::save_tests(settings, execution), settings);
     case tune:
       return print_closing_lines(out, tmap::save_tuning(settings, request.sweep, execution), settings);
     case select_axes:

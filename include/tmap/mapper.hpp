@@ -27,6 +27,10 @@ concept MetricOrDefault = std::same_as<M, DefaultMetric> || Metric<M>;
 
 namespace detail {
 
+/// Unlike a concept, this draws no long account of why it is false.
+template <class... Metrics>
+inline constexpr bool are_metrics = (MetricOrDefault<Metrics> && ...);
+
 /// The clusters of one cover.
 struct Clustering {
   std::vector<Cluster> clusters;
@@ -152,7 +156,7 @@ struct Mapper {
   static_assert(Cover<C>, "the second policy must be a tmap::Cover: cover(lens) gives Cells");
   static_assert(Clusterer<K>,
                 "the third policy must be a tmap::Clusterer: clusterer(space, cell) gives Labels");
-  static_assert(bool{MetricOrDefault<LensMetric> && MetricOrDefault<ClusterMetric>},
+  static_assert(detail::are_metrics<LensMetric, ClusterMetric>,
                 "the last policies must each be a tmap::Metric: metric(row, row) gives a distance");
 
   F filter{};

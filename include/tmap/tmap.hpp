@@ -32,4 +32,7 @@
 #include <tmap/metric/unifrac.hpp>
 #include <tmap/metric/whitened.hpp>
 #include <tmap/network/queries.hpp>
+#include <tmap/stats/anosim.hpp>
+#include <tmap/stats/envfit.hpp>
+#include <tmap/stats/permanova.hpp>
 #include <tmap/version.hpp>

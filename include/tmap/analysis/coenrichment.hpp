@@ -93,6 +93,7 @@ inline CoenrichmentNetwork coenrichment(const Variables& variables, const Enrich
   std::vector<Index> by_size = detail::first_indices(unordered.count());  // Places in `by_name`.
   std::ranges::sort(by_size, {}, [&](Index place) { return std::tuple(unordered.size(place), place); });
   std::vector<Index> chosen;
+  chosen.reserve(by_size.size());
   for (const Index place : by_size) chosen.push_back(by_name[place]);
   const detail::NodeSets sets(enrichment, chosen);
   const Index tested = std::ssize(options.among.in(variables));

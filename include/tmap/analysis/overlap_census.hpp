@@ -38,8 +38,10 @@ class OverlapCensus {
   /// The logarithm of the adjusted p-value that stands `place` from the smallest, or of the largest
   /// significant one.
   [[nodiscard]] double log_q_at(double place) const {
-    for (const Ranked& table : ranked_)
-      if ((place -= static_cast<double>(table.pairs)) < 0) return *table.log_q;
+    for (const Ranked& table : ranked_) {
+      place -= static_cast<double>(table.pairs);
+      if (place < 0) return *table.log_q;
+    }
     return ranked_.empty() ? 0 : *ranked_.back().log_q;
   }
 

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <tuple>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <tmap/analysis/among.hpp>
 #include <tmap/core/parallel.hpp>
-#include <tmap/enrich/standard_scores.hpp>
+#include <tmap/enrich/node_means.hpp>
+#include <tmap/enrich/permutation/standard_scores.hpp>
+#include <tmap/network/neighbourhoods.hpp>
 
 namespace tmap::inline v0 {
 
@@ -20,6 +22,19 @@ struct Strata {
 };
 
 namespace detail {
+
+/// With the neighbourhoods that `enrichment` was scored on; the default ones, if it does not say.
+inline ScoreModel model_behind(const Network& network, const Enrichment& enrichment) {
+  const auto given = [&](const char* name) {
+    return enrichment.parameters.contains(name) ? enrichment.parameters.at(name) : false;
+  };
+  const auto radius = given("radius");
+  Neighbourhoods near = std::holds_alternative<Index>(radius)
+                            ? neighbourhoods(network, std::get<Index>(radius))
+                            : neighbourhoods(network, Percentile{0.5});
+  return sample_model(network, std::move(near.nodes),
+                      given("node_weights") == Parameters::mapped_type("size"));
+}
 
 /// For each of `candidates`, the nodes where it is enriched and no other scores higher.
 inline IndexLists nodes_led(const Enrichment& enrichment, Ids candidates) {
@@ -53,12 +68,13 @@ inline Strata stratify(const Network& network, const Variables& variables, const
   if (candidates.empty()) return strata;
 
   const IndexLists led = detail::nodes_led(enrichment, candidates);
-  const detail::StandardScores standard(network, enrichment);
+  const detail::ScoreModel model = detail::model_behind(network, enrichment);
+  const detail::StandardScores standard(model);
   std::vector<std::vector<double>> heights(led.size());
   parallel_for(execution, "", std::ssize(led), [&](Index i) {
     if (led[i].empty()) return;
     const detail::StandardScores::Centred variable(variables.values(candidates[i]));
-    for (const Index node : led[i]) heights[i].push_back(standard.at(node, variable));
+    for (const Index node : led[i]) heights[i].push_back(standard.at(model.score_of(node), variable));
   });
   std::vector<Index> leaders(node_count(network), unassigned);  // Among the candidates.
   std::vector<double> highest(leaders.size());
@@ -100,6 +116,7 @@ inline std::vector<StratumSize> stratum_sizes(const Strata& strata) {
   for (const Index variable : strata.of_sample) ++sizes[variable].samples;
   sizes.erase(unassigned);
   std::vector<StratumSize> ranked;
+  ranked.reserve(sizes.size());
   for (const auto& [variable, size] : sizes) ranked.push_back(size);
   std::ranges::sort(ranked, {}, [](const StratumSize& size) {
     return std::tuple(-size.nodes, -size.samples, size.variable);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,7 @@
 #include <tmap/core/percentile.hpp>
 #include <tmap/data/metadata.hpp>
 #include <tmap/data/number.hpp>
+#include <tmap/data/read_design.hpp>
 #include <tmap/data/variables.hpp>
 
 namespace tmap::inline v0 {
@@ -27,6 +29,7 @@ struct EncodeOptions {
   /// Fills gaps with the variable's median, as the paper does. Where gaps gather in one region of the
   /// network, that invents findings; by default they stay gaps.
   bool fill_with_median = false;
+  DesignOptions design{};
 };
 
 namespace detail {
@@ -43,6 +46,10 @@ inline bool names_labels(std::string_view name) {
   const char before = name[name.size() - 3];
   return fold(std::string(1, before)).empty() ||
          (before >= 'a' && before <= 'z' && name[name.size() - 2] == 'I');
+}
+
+inline bool holds_labels(const Metadata::Column& column) {
+  return column.is_categorical || (!column.is_numeric && names_labels(column.name));
 }
 
 inline bool names_barcode_or_primer(std::string_view name) {
@@ -63,23 +70,12 @@ inline std::optional<double> truth_value(std::string_view cell,
   return {};
 }
 
-/// What is left of a level without its case and a final full stop. In a code of one or two letters, or a
-/// genotype such as "AaBB", case counts.
-inline std::string level_key(std::string_view text) {
-  if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
-  std::string key(text);
-  for (char& letter : key) letter = lower_case(letter);
-  bool is_genotype = key.size() % 2 == 0;
-  for (std::size_t i = 0; is_genotype && i < key.size(); i += 2) is_genotype = key[i] == key[i + 1];
-  return is_genotype || (key.size() <= 2 && key != "f" && key != "m") ? std::string(text) : key;
-}
-
 /// Turns one column into variables, or into the reason why not.
 class ColumnEncoder {
  public:
   /// `rows` gives each sample's cell in the column, or `absent`.
   ColumnEncoder(const Metadata::Column& column, Ids rows, const EncodeOptions& options)
-      : column_(&column), options_(options), length_(std::ssize(rows)) {
+      : column_(&column), options_(&options), length_(std::ssize(rows)) {
     std::unordered_map<std::string_view, std::vector<Index>> holders;
     for (Index sample = 0; sample < length_; ++sample)
       if (rows[sample] != absent) holders[column.cells.at(rows[sample])].push_back(sample);
@@ -125,7 +121,7 @@ class ColumnEncoder {
   Reason try_adding(Variables& variables) const {
     if (names_barcode_or_primer(column_->name)) return "barcode or primer";
     if (observed_ == 0) return "no values";
-    if (static_cast<double>(observed_) / static_cast<double>(length_) < options_.min_completeness) {
+    if (static_cast<double>(observed_) / static_cast<double>(length_) < options_->min_completeness) {
       return message("observed in only ", observed_, " of ", length_, " samples");
     }
     if (levels_.size() == 1) {
@@ -135,7 +131,7 @@ class ColumnEncoder {
                          : "");
     }
 
-    if (!column_->is_categorical && (column_->is_numeric || !names_labels(column_->name))) {
+    if (!holds_labels(*column_)) {
       NumberReader numbers(column_->decimal_mark);
       const Reading reading = read_as([&](std::string_view text) { return numbers.read(text); });
       if (reading.first_failure.empty()) {
@@ -149,7 +145,13 @@ class ColumnEncoder {
     }
     for (const auto& words : truth_words) {
       const Reading reading = read_as([&](std::string_view text) { return truth_value(text, words); });
-      if (reading.first_failure.empty()) return add_measure(reading.values, variables);
+      if (!reading.first_failure.empty()) continue;
+      Reason reason = add_measure(reading.values, variables);
+      if (!reason)
+        variables.set_factor(variables.size() - 1,
+                             std::make_shared<const DesignColumn>(
+                                 DesignColumn{column_->name, variables.values(variables.size() - 1)}));
+      return reason;
     }
     return add_levels(variables);
   }
@@ -184,23 +186,27 @@ class ColumnEncoder {
     const Index level_count = std::ssize(levels);
     if (level_count == 1) return "constant: every value is a spelling of " + quote(levels.begin()->first);
     const auto is_common = [&](const auto& level) {
-      return std::ssize(level.second) >= options_.min_level_size;
+      return std::ssize(level.second) >= options_->min_level_size;
     };
     const Index common = std::ranges::count_if(levels, is_common);
     if (common == 0 && level_count == observed_) return "identifier: every value is different";
-    if (common == 0) return message("no value is held by ", options_.min_level_size, " samples");
+    if (common == 0) return message("no value is held by ", options_->min_level_size, " samples");
     if (!column_->is_categorical && level_count - common > many_levels && 2 * level_count > observed_) {
       return message("free text: ", level_count, " different values in ", observed_, " samples");
     }
 
     const Eigen::VectorXd zeros = read_as([](std::string_view /*text*/) { return 0.0; }).values;
     variables.left_out.insert(variables.left_out.end(), notes.begin(), notes.end());
+    DesignColumn labels{column_->name, zeros};
+    for (double label = 0; const auto& level : levels) labels.values(level.second).setConstant(label++);
+    const auto factor = std::make_shared<const DesignColumn>(std::move(labels));
     for (const auto& level : levels) {
       std::string name = message(column_->name, '=', level.first);
       if (is_common(level)) {
         Eigen::VectorXd values = zeros;
         for (const Index sample : level.second) values[sample] = 1;
         add(std::move(name), values, variables);
+        variables.set_factor(variables.size() - 1, factor);
       } else {
         variables.left_out.push_back(
             {"level", std::move(name), "held by only " + counted(std::ssize(level.second), "sample")});
@@ -211,12 +217,12 @@ class ColumnEncoder {
 
   void add(std::string name, const Eigen::VectorXd& values, Variables& variables) const {
     variables.add(std::move(name), values);
-    if (options_.fill_with_median)
+    if (options_->fill_with_median)
       variables.fill_gaps(variables.size() - 1, Percentile{50}.of(observed(values)));
   }
 
   const Metadata::Column* column_;
-  EncodeOptions options_;
+  const EncodeOptions* options_;
   Index length_;
   Index observed_ = 0;
   Levels levels_;
@@ -228,7 +234,7 @@ class ColumnEncoder {
 ///
 /// Numbers stay numbers; True/False and Yes/No become 1/0; other text becomes a 0/1 variable per level,
 /// called "column=level". Whatever is not used, samples on one side only included, is in the result's
-/// `left_out`.
+/// `left_out`. Where subjects repeat, its `design` says so, and tests allow for it.
 inline Variables encode(const Metadata& metadata, const Names& samples, const EncodeOptions& options = {}) {
   detail::require(options.min_completeness >= 0 && options.min_completeness <= 1, "min_completeness",
                   options.min_completeness, "from 0 to 1");
@@ -262,6 +268,7 @@ inline Variables encode(const Metadata& metadata, const Names& samples, const En
     }
     detail::ColumnEncoder(column, rows, options).add_to(variables);
   }
+  variables.design = detail::DesignReader(metadata, rows).read(options.design, detail::holds_labels);
   return variables;
 }
 

@@ -51,6 +51,21 @@ inline bool is_missing(std::string_view cell) {
                             "notprovided", "notapplicable", "notavailable", "restrictedaccess", "xxqiitaxx"});
 }
 
+namespace detail {
+
+/// What is left of a level without its case and a final full stop. In a code of one or two letters, or a
+/// genotype such as "AaBB", case counts.
+inline std::string level_key(std::string_view text) {
+  if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
+  std::string key(text);
+  for (char& letter : key) letter = lower_case(letter);
+  bool is_genotype = key.size() % 2 == 0;
+  for (std::size_t i = 0; is_genotype && i < key.size(); i += 2) is_genotype = key[i] == key[i + 1];
+  return is_genotype || (key.size() <= 2 && key != "f" && key != "m") ? std::string(text) : key;
+}
+
+}  // namespace detail
+
 /// All samples and columns of both, joined by id. A column that both have must agree where both have a value.
 inline Metadata merge(Metadata first, const Metadata& second) {
   std::vector<Index> rows = detail::find_each(second.samples, first.samples);

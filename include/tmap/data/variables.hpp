@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -11,6 +12,7 @@
 
 #include <tmap/core/error.hpp>
 #include <tmap/core/names.hpp>
+#include <tmap/data/design.hpp>
 #include <tmap/data/table.hpp>
 
 namespace tmap::inline v0 {
@@ -92,6 +94,12 @@ class VariablesOf {
     add(std::move(name), Eigen::VectorXd::Map(values.data(), std::ssize(values)), source);
   }
 
+  /// Says that a variable is a level of a text column, which is then also tested as a whole. `factor` labels
+  /// every sample.
+  void set_factor(Index variable, std::shared_ptr<const DesignColumn> factor) {
+    columns_.at(variable).factor = std::move(factor);
+  }
+
   /// Puts `value` in place of the missing ones, which still do not count as observed.
   void fill_gaps(Index variable, double value) {
     detail::require(std::isfinite(value), "the value to fill gaps with", value, "finite");
@@ -107,6 +115,7 @@ class VariablesOf {
                                             "s in the same order"));
     }
     if (samples_.empty()) samples_ = std::move(other.samples_);
+    if (design.description() == Design().description()) design = std::move(other.design);
     for (Column& column : other.columns_) {
       while (contains(column.name)) column.name += detail::message(" (", tmap::name(column.source), ")");
       push(std::move(column));
@@ -118,6 +127,7 @@ class VariablesOf {
   [[nodiscard]] VariablesOf select(Ids positions) const {
     VariablesOf chosen(length_);
     chosen.samples_ = samples_;
+    chosen.design = design;
     for (const Index variable : positions) chosen.push(columns_.at(variable));
     return chosen;
   }
@@ -130,6 +140,14 @@ class VariablesOf {
   [[nodiscard]] const Names& samples() const { return samples_; }
 
   [[nodiscard]] const std::string& name(Index variable) const { return columns_.at(variable).name; }
+  /// Null unless the variable is a level.
+  [[nodiscard]] const DesignColumn* factor(Index variable) const {
+    return columns_.at(variable).factor.get();
+  }
+  /// The name of the text column that it is a level of, or else its own.
+  [[nodiscard]] const std::string& column(Index variable) const {
+    return factor(variable) == nullptr ? name(variable) : factor(variable)->name;
+  }
   [[nodiscard]] Source source(Index variable) const { return columns_.at(variable).source; }
   [[nodiscard]] Index observed_count(Index variable) const { return length_ - columns_.at(variable).gaps; }
   [[nodiscard]] bool contains(const std::string& name) const { return places_.contains(name); }
@@ -146,6 +164,8 @@ class VariablesOf {
     return all;
   }
 
+  /// How the samples depend on each other. `encode` fills it in.
+  Design design;
   /// What `encode` could not use, and why.
   std::vector<Omission> left_out;
 
@@ -156,6 +176,7 @@ class VariablesOf {
     std::vector<int> rows;
     std::vector<double> values;
     Index gaps = 0;
+    std::shared_ptr<const DesignColumn> factor{};
 
     void set(Index row, double value) {
       gaps += std::isnan(value) ? 1 : 0;
@@ -185,6 +206,35 @@ using Variables = VariablesOf<PerSample>;
 using NodeVariables = VariablesOf<PerNode>;
 
 namespace detail {
+
+/// Passes over NaN. Summing differences from the first value makes the mean of equal values exactly that
+/// value.
+struct RunningMean {
+  double first = missing;
+  double differences = 0;
+  Index count = 0;
+
+  void add(double value) {
+    if (std::isnan(value)) return;
+    if (count++ == 0) first = value;
+    differences += value - first;
+  }
+
+  [[nodiscard]] double mean() const {
+    return count == 0 ? missing : first + differences / static_cast<double>(count);
+  }
+};
+
+struct ObservedMean {
+  double mean = missing;
+  Index count = 0;
+};
+
+inline ObservedMean observed_mean(const Eigen::VectorXd& values, Ids samples) {
+  RunningMean running;
+  for (const Index sample : samples) running.add(values[sample]);
+  return {running.mean(), running.count};
+}
 
 /// The values that are not missing.
 inline std::vector<double> observed(const Eigen::VectorXd& values) {

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include <tmap/core/error.hpp>
 #include <tmap/core/parallel.hpp>
 #include <tmap/core/parameters.hpp>
 #include <tmap/data/variables.hpp>
+#include <tmap/enrich/association.hpp>
 #include <tmap/network/network.hpp>
 #include <tmap/stats/false_discovery.hpp>
 
@@ -58,6 +60,10 @@ struct Enrichment {
   /// A node is enriched, or declined, when its q is at most this.
   double alpha = 0.05;
   Parameters parameters{};
+  /// One for each variable, and one for each metadata column, smallest p first; or none, if the scorer makes
+  /// no such test.
+  std::vector<Association> associations{};
+  std::vector<ColumnAssociation> columns{};
 
   [[nodiscard]] const Significance& operator[](Direction direction) const {
     return direction == Direction::enriched ? enriched : declined;
@@ -95,6 +101,8 @@ Enrichment apply_scorer(const S& scorer, const Network& network, const Variables
       }
     }
   }
+  if (!enrichment.associations.empty() && std::ssize(enrichment.associations) != variables.size())
+    throw PolicyError("the EnrichmentScorer must give an association for each variable, or none");
   return enrichment;
 }
 

@@ -24,24 +24,6 @@ inline void require_same_samples(const Network& network, const Variables& variab
   }
 }
 
-struct ObservedMean {
-  double mean = missing;
-  Index count = 0;
-};
-
-/// Summing differences from the first value makes the mean of equal values exactly that value.
-inline ObservedMean observed_mean(const Eigen::VectorXd& values, Ids samples) {
-  double first = missing;
-  double differences = 0;
-  Index count = 0;
-  for (const Index sample : samples) {
-    if (std::isnan(values[sample])) continue;
-    if (count++ == 0) first = values[sample];
-    differences += values[sample] - first;
-  }
-  return count == 0 ? ObservedMean{} : ObservedMean{first + differences / static_cast<double>(count), count};
-}
-
 }  // namespace detail
 
 /// Each node's mean over its observed samples, or `missing` if it has none: the value to show to people.

@@ -19,10 +19,14 @@ namespace tmap::inline v0 {
 template <class N>
 concept Null = requires(const N& null, std::span<Index> order, Random& random) { null(order, random); };
 
-/// The default: values are shuffled among all samples, and node means are taken again.
+/// Values are shuffled among all samples, whatever the design, and node means are taken again.
 struct ShuffleSamples {
   void operator()(std::span<Index> order, Random& random) const { random.shuffle(order); }
 };
+
+/// The default: each metadata variable is shuffled as `Variables::design` says, and each of the table's
+/// features among all samples.
+struct FollowDesign : ShuffleSamples {};
 
 /// The paper's null: node means are shuffled among nodes. Neighbouring nodes share samples, which this
 /// ignores, so on a Mapper network it finds enriched nodes in pure noise. Use it to reproduce published

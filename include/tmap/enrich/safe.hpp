@@ -6,6 +6,8 @@
 #include <functional>
 #include <iterator>
 #include <optional>
+#include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -13,6 +15,7 @@
 #include <tmap/enrich/enrichment.hpp>
 #include <tmap/enrich/node_means.hpp>
 #include <tmap/enrich/null.hpp>
+#include <tmap/enrich/permutation/association_test.hpp>
 #include <tmap/enrich/permutation/permutation_test.hpp>
 #include <tmap/network/neighbourhoods.hpp>
 #include <tmap/network/network.hpp>
@@ -24,7 +27,7 @@ namespace tmap::inline v0 {
 ///
 /// A variable's result depends on its values, the network and these options alone: not on threads, the
 /// instruction set, or other variables. Calls change nothing, so several threads may share a scorer.
-template <Null N = ShuffleSamples>
+template <Null N = FollowDesign>
 struct Safe {
   /// The smallest p-value is 1 / (permutations + 1). Too few, and no small region can survive the correction.
   Index permutations = 5000;
@@ -39,6 +42,9 @@ struct Safe {
   bool weight_by_size = false;
   std::uint64_t seed = 0;
   N null{};
+  /// Also gives each variable one p-value as a whole, from the same permutations. It needs samples to be
+  /// shuffled.
+  bool tests_association = true;
 
   /// Scores values of samples on a Mapper network.
   Enrichment operator()(const Network& network, const Variables& variables,
@@ -50,12 +56,31 @@ struct Safe {
       };
       return score_nodes(network, variables.size(), column, execution);
     }
-    std::vector<double> weights = node_weights(network);
-    for (Index node = 0; node < node_count(network); ++node)
-      weights[node] /= static_cast<double>(network[node].members.size());
-    const auto column = [&](Index variable) { return variables.values(variable); };
-    return score(network, variables.length(), members(network), std::move(weights), variables.size(), column,
-                 execution);
+    Neighbourhoods near = start(network, execution);
+    detail::PermutationTest test(detail::sample_model(network, std::move(near.nodes), weight_by_size),
+                                 tests_association ? &origin(network).lens : nullptr, variables.size(),
+                                 permutations, seed, execution);
+    detail::AssociationTest associations(variables, alpha);
+    const auto run = [&](const detail::Layering& layering, Ids chosen, const std::string& description) {
+      test.run(
+          layering, chosen, [&](Index variable) { return variables.values(variable); },
+          [&](Ids done, std::span<const detail::AssociationLog> logs) {
+            associations.add(done, logs, description, execution);
+          });
+    };
+    execution.report("permutations", 0);
+    if constexpr (std::derived_from<N, FollowDesign>) {
+      for (const auto& [design, chosen] : detail::group_by_design(variables))
+        run({variables.length(), design}, chosen, design.description());
+    } else {
+      run({variables.length(), std::cref(null)}, detail::first_indices(variables.size()),
+          std::same_as<N, ShuffleSamples> ? Design().description() : "custom");
+    }
+    Enrichment enrichment = finish(std::move(test).finish(), near.radius, execution);
+    if (!tests_association) return enrichment;
+    enrichment.associations = associations.of_variables();
+    enrichment.columns = associations.of_columns();
+    return enrichment;
   }
 
   /// Scores values of vertices on any Boost.Graph graph. With no samples to shuffle, the null moves vertices.
@@ -120,26 +145,24 @@ struct Safe {
     const Index count = std::ssize(weights);
     IndexLists themselves;
     for (Index node = 0; node < count; ++node) themselves.push_back({node});
-    return score(graph, count, std::move(themselves), std::move(weights), variable_count, column, execution);
+    Neighbourhoods near = start(graph, execution);
+    detail::PermutationTest test({count, std::move(themselves), std::move(weights), std::move(near.nodes)},
+                                 nullptr, variable_count, permutations, seed, execution);
+    execution.report("permutations", 0);
+    test.run({count, std::cref(null)}, detail::first_indices(variable_count), column);
+    return finish(std::move(test).finish(), near.radius, execution);
   }
 
   template <Graph G>
-  [[nodiscard]] Enrichment score(const G& graph, Index unit_count, IndexLists units_of_node,
-                                 std::vector<double> weights, Index variable_count, const Column& column,
-                                 const Execution& execution) const {
+  [[nodiscard]] Neighbourhoods start(const G& graph, const Execution& execution) const {
     detail::require(permutations >= 1 && permutations <= 1'000'000'000, "permutations", permutations,
                     "from 1 to 1e9");
     detail::require(alpha > 0 && alpha < 1, "alpha", alpha, "between 0 and 1");
-
     execution.report("neighbourhoods", 0);
-    Neighbourhoods near =
-        hops ? neighbourhoods(graph, *hops, execution) : neighbourhoods(graph, radius, execution);
-    const detail::PermutationTest test(
-        {unit_count, std::move(units_of_node), std::move(weights), std::move(near.nodes)}, std::cref(null),
-        permutations, seed, execution);
-    execution.report("permutations", 0);
-    detail::PValues p = test.run(variable_count, column);
+    return hops ? neighbourhoods(graph, *hops, execution) : neighbourhoods(graph, radius, execution);
+  }
 
+  [[nodiscard]] Enrichment finish(detail::PValues p, Index reach, const Execution& execution) const {
     execution.report("scores", 0);
     const double smallest_p = 1 / static_cast<double>(permutations + 1);
     return {significance(std::move(p.enriched), smallest_p, correction, execution),
@@ -148,7 +171,7 @@ struct Safe {
             {{"permutations", permutations},
              {"alpha", alpha},
              {"correction", correction == Correction::none ? "none" : "benjamini_hochberg"},
-             {"radius", near.radius},
+             {"radius", reach},
              {"node_weights", weight_by_size ? "size" : "equal"}}};
   }
 };

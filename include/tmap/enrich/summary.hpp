@@ -26,9 +26,10 @@ struct SummaryRow {
   double abundance_ratio = 0;  ///< Its sum over those samples / over all samples; `missing` if that is 0.
   double score_ratio = 0;      ///< enriched_score / total_score, or 0.
   Index observed_samples = 0;
+  Association association{};
 };
 
-/// Ranked by enriched score, then total score, then name.
+/// Ranked by enriched score; then by association p and effect, total score and name.
 using Summary = std::vector<SummaryRow>;
 
 namespace detail {
@@ -68,11 +69,12 @@ Summary summarize(Index node_count, MembersOf members_of, const VariablesOf<Unit
     row.observed_samples = variables.observed_count(variable);
     row.abundance_ratio = everywhere != 0 ? inside / everywhere : missing;
     row.score_ratio = row.total_score > 0 ? row.enriched_score / row.total_score : 0;
+    if (!enrichment.associations.empty()) row.association = enrichment.associations.at(variable);
     summary.push_back(std::move(row));
   }
-  std::ranges::sort(summary, [](const SummaryRow& a, const SummaryRow& b) {
-    return std::tie(b.enriched_score, b.total_score, a.name) <
-           std::tie(a.enriched_score, a.total_score, b.name);
+  std::ranges::sort(summary, {}, [](const SummaryRow& row) {
+    return std::tuple(-row.enriched_score, std::fmin(row.association.p, 1),
+                      -std::fmax(row.association.effect, 0), -row.total_score, std::string_view(row.name));
   });
   return summary;
 }

@@ -35,7 +35,7 @@ class Inflater {
       const std::string_view bytes = packed_.peek(room.size());
       // Members follow one another in files from bgzip, and a tape may pad the last with zeros.
       if (is_between_members_ && (bytes.empty() || bytes[0] == '\0')) break;
-      stream_.next_in = const_cast<Bytef*>(as_unsigned(bytes.data()));
+      stream_.next_in = const_cast<Bytef*>(as_unsigned(std::to_address(bytes.begin())));
       // NOLINTEND(*-const-cast)
       stream_.avail_in = static_cast<uInt>(bytes.size());
       const int status = inflate(&stream_, Z_NO_FLUSH);

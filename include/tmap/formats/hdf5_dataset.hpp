@@ -116,7 +116,7 @@ class Hdf5Dataset {
     };
     if (rows_ * width_ == 0) return joined;
     if (H5Tis_variable_str(*type_) > 0) {
-      Strings strings(*file_);
+      Strings strings(*file_);  // NOLINT(misc-const-correctness): HDF5 fills it
       std::vector<const char*> pointers(rows_ * width_);
       read(*hdf5_text_type(H5Tget_cset(*type_)), static_cast<void*>(pointers.data()), strings.transfer());
       for (Index place = 0; place < std::ssize(pointers); ++place)

@@ -18,7 +18,7 @@ namespace tmap::inline v0::detail {
 /// That folder, with its slash, if the zip is such an archive.
 inline std::optional<std::string> find_qza_root(const Zip& zip) {
   for (const std::string& path : zip.entries()) {
-    const std::string root = path.substr(0, path.find('/') + 1);
+    std::string root = path.substr(0, path.find('/') + 1);
     if (path == root + "VERSION" && zip.contains(root + "metadata.yaml")) return root;
   }
   return {};

@@ -75,7 +75,8 @@ class XmlReader {
         XML_Parse(parser_.get(), block.data(), static_cast<int>(block.size()), is_finished_ ? 1 : 0);
     if (failure_) std::rethrow_exception(failure_);
     if (status != XML_STATUS_OK) refuse(XML_ErrorString(XML_GetErrorCode(parser_.get())));
-    if ((since_tag_ += block.size()) > limits::xml_value_bytes)
+    since_tag_ += block.size();
+    if (since_tag_ > limits::xml_value_bytes)
       refuse(message("a value is longer than the limit of ", limits::xml_value_bytes / limits::mebibyte,
                      " MiB"));
     return true;

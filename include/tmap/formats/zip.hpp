@@ -67,7 +67,8 @@ class Zip {
     std::size_t pull(std::span<char> room) {
       const zip_int64_t added = zip_fread(file_.get(), room.data(), room.size());
       if (added < 0) refuse(zip_file_strerror(file_.get()));
-      if ((unpacked_ += added) > sizes_.size) refuse("it is larger than declared");
+      unpacked_ += added;
+      if (unpacked_ > sizes_.size) refuse("it is larger than declared");
       return added;
     }
 

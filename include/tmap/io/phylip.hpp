@@ -33,11 +33,10 @@ class PhylipReader {
 
     RowMatrix matrix = RowMatrix::Zero(size_, size_);
     for (Index row = 0; row < size_; ++row) {
-      for (Index column = 0; column < width(row); ++column) {
-        matrix(row, column) = rows_[row][column];
-        if (shape_ != Shape::square) matrix(column, row) = rows_[row][column];
-      }
-      rows_[row] = {};
+      const auto values = Eigen::VectorXd::Map(rows_[row].data(), width(row));
+      matrix.row(row).head(values.size()) = values;
+      if (shape_ != Shape::square) matrix.col(row).head(values.size()) = values;
+      rows_[row] = std::vector<double>();
     }
     return blaming(records_.input().name(), [&] { return DistanceMatrix(std::move(matrix), ids_.names()); });
   }

@@ -45,7 +45,8 @@ class Records {
       if (record_.width() > limits::columns)
         fail("the row has more cells than the limit of ", limits::columns, "; check the file's line ends");
       if (record_.line > limits::lines) fail("the file has more lines than the limit of ", limits::lines);
-      if (is_last_ || (found && !(record_.runs_off_the_end && (start.at > 0 || can_grow())))) return found;
+      const bool may_go_on = record_.runs_off_the_end && (start.at > 0 || can_grow());
+      if (is_last_ || (found && !may_go_on)) return found;
       // A quoted cell may go on past the window, so its row is read again in a larger one.
       const Tokenizer::Place kept = found ? start : tokenizer_.place();
       input_->skip(kept.at);
@@ -82,7 +83,7 @@ class Records {
 
   [[nodiscard]] bool has_lines(Index count) const {
     const auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
-    auto at = window_.begin();
+    std::string_view::iterator at = window_.begin();
     for (; count > 0 && at != window_.end(); --count)
       at = std::find_if(std::find_if_not(at, window_.end(), is_line_end), window_.end(), is_line_end);
     return at != window_.end();

@@ -55,7 +55,7 @@ inline std::string_view from_first_letter(std::string_view text) {
 inline std::optional<char32_t> take_character(std::string_view& text) {
   const auto* at = std::to_address(text.begin());
   const char32_t character = boost::locale::utf::utf_traits<char>::decode(at, std::to_address(text.end()));
-  text.remove_prefix(at - text.data());
+  text.remove_prefix(at - std::to_address(text.begin()));
   return boost::locale::utf::is_valid_codepoint(character) ? std::optional(character) : std::nullopt;
 }
 

@@ -28,6 +28,11 @@ inline void add_axis_names(TsvWriter& tsv, const Lens& lens) {
   for (const std::string& name : lens.axis_names()) tsv.add(name);
 }
 
+inline void add_association(TsvWriter& tsv, const Association& found) {
+  tsv.add(Rounded(found.p), Rounded(found.q), Rounded(found.effect),
+          std::isnan(found.p) ? "" : name(found.pattern), found.null);
+}
+
 }  // namespace detail
 
 /// `sample`, then a column per feature.
@@ -160,6 +165,18 @@ void write_by_node(std::ostream& out, const Eigen::MatrixXd& matrix, const Varia
   }
 }
 
+/// A row for each metadata column as a whole.
+inline void write_associations(std::ostream& out, std::span<const ColumnAssociation> columns) {
+  detail::TsvWriter tsv(out);
+  tsv.row("name", "number of variables", "number of observed samples", "association p", "association q",
+          "effect size", "pattern", "null");
+  for (const ColumnAssociation& column : columns) {
+    tsv.add(column.name, column.variables, column.observed_samples);
+    detail::add_association(tsv, column);
+    tsv.row();
+  }
+}
+
 /// Under the column names of the original tmap, so that scripts written for it keep working. With a taxonomy,
 /// a last column has each feature's `lineage`.
 inline void write_summary(std::ostream& out, const Summary& summary, const Taxonomy& taxonomy = {}) {
@@ -168,7 +185,7 @@ inline void write_summary(std::ostream& out, const Summary& summary, const Taxon
   const bool has_lineages = !taxonomy.features.empty();
   tsv.add("name", "source", "SAFE total score", "number of enriched nodes", "number of enriched samples",
           "SAFE enriched score", "enriched abundance ratio", "enriched SAFE score ratio",
-          "number of observed samples");
+          "number of observed samples", "association p", "association q", "effect size", "pattern", "null");
   if (has_lineages) tsv.add("lineage");
   tsv.row();
   Names names;
@@ -178,6 +195,7 @@ inline void write_summary(std::ostream& out, const Summary& summary, const Taxon
     tsv.add(row.name, name(row.source), Rounded(row.total_score), row.enriched_nodes, row.enriched_samples,
             Rounded(row.enriched_score), Rounded(row.abundance_ratio), Rounded(row.score_ratio),
             row.observed_samples);
+    detail::add_association(tsv, row.association);
     if (const Index feature = features[i++]; has_lineages)
       tsv.add(feature == detail::absent ? "" : taxonomy.lineages.at(feature));
     tsv.row();

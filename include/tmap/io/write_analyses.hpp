@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <ostream>
 #include <span>
 #include <string>
@@ -11,6 +12,7 @@
 #include <tmap/analysis.hpp>
 #include <tmap/io/graphml_writer.hpp>
 #include <tmap/io/tsv_writer.hpp>
+#include <tmap/stats/classic/column_test.hpp>
 
 /// Writers of what <tmap/analysis.hpp> finds. docs/analyses.md describes the columns.
 namespace tmap::inline v0 {
@@ -209,6 +211,33 @@ inline void write_axes(std::ostream& out, std::span<const AxisMerit> axes) {
   for (const AxisMerit& axis : axes)
     tsv.row(axis.axis + 1, Rounded(axis.explained_variance), Rounded(axis.enriched_score),
             Rounded(axis.merit), Rounded(axis.cumulative_share), detail::yes_or_no(axis.is_selected));
+}
+
+/// The three hold the same columns, in the same order. A q is adjusted over the columns that have a p.
+inline void write_tests(std::ostream& out, std::span<const ColumnTest> envfit,
+                        std::span<const ColumnTest> permanova, std::span<const ColumnTest> anosim) {
+  using detail::Rounded;
+  detail::require(envfit.size() == permanova.size() && envfit.size() == anosim.size(),
+                  "the number of columns tested", envfit.size(), "the same for each test");
+  const auto adjusted = [](std::span<const ColumnTest> tests) {
+    Eigen::VectorXd p(tests.size());
+    std::ranges::transform(tests, p.begin(), &ColumnTest::p);
+    std::vector<Index> tested = detail::first_indices(p.size());
+    std::erase_if(tested, [&](Index i) { return std::isnan(p[i]); });
+    p(tested) = benjamini_hochberg(p(tested));
+    return p;
+  };
+  const Eigen::MatrixX3d q =
+      (Eigen::MatrixX3d(envfit.size(), 3) << adjusted(envfit), adjusted(permanova), adjusted(anosim))
+          .finished();
+  detail::TsvWriter tsv(out);
+  tsv.row("name", "envfit_r2", "envfit_p", "permanova_r2", "permanova_f", "permanova_p", "anosim_r",
+          "anosim_p", "envfit_q", "permanova_q", "anosim_q", "samples", "null");
+  for (Index i = 0; i < q.rows(); ++i) {
+    tsv.row(envfit[i].name, envfit[i].statistic, Rounded(envfit[i].p), permanova[i].statistic,
+            permanova[i].pseudo_f, Rounded(permanova[i].p), anosim[i].statistic, Rounded(anosim[i].p),
+            Rounded(q(i, 0)), Rounded(q(i, 1)), Rounded(q(i, 2)), envfit[i].samples, envfit[i].null);
+  }
 }
 
 inline void write_ranking_steps(std::ostream& out, std::span<const RankingStep> steps) {

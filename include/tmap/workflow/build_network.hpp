@@ -47,9 +47,10 @@ inline Mapper<GivenLens, ChosenCover, ChosenClusterer> chosen_mapper(const RunSe
           .nerve = settings.nerve};
 }
 
-inline Safe<ChosenShuffle> chosen_scorer(const RunSettings& settings) {
+inline Safe<ChosenShuffle> chosen_scorer(const RunSettings& settings, bool tests_association = true) {
   Safe<ChosenShuffle> safe = settings.safe;
   safe.seed = settings.seed;
+  safe.tests_association = safe.tests_association && tests_association;
   return safe;
 }
 

@@ -51,6 +51,20 @@ inline CoenrichmentOptions coenrichment_options(const FindingsSettings& wanted) 
   return options;
 }
 
+/// Says so if there are too few subjects to test what is constant within them.
+inline std::optional<std::string> note_on(const Design& design) {
+  if (!design.subjects) return {};
+  const Layering layering(design.subjects->values.size(), {design.subjects});
+  const Layering::Layer& subjects = layering.layers()[0];
+  double arrangements = 1;
+  for (const auto& peers : subjects.classes)
+    for (Index count = 2; count <= std::ssize(peers); ++count) arrangements *= static_cast<double>(count);
+  constexpr double enough = 1000;
+  if (arrangements >= enough) return {};
+  return message("With only ", counted(subjects.units, "subject"), " in ", quote(design.subjects->name),
+                 ", a factor that is constant within subjects can hardly or never be significant.");
+}
+
 inline Names notes_on(const Findings& found) {
   const std::size_t enriched = found.ordination.variables.size();
   Names notes;
@@ -86,7 +100,7 @@ inline void add_stability(Findings& found, const Study& study, const Analysis& a
   const Variables& retested = found.retested.emplace(variables.select(distinct(chosen)));
   StabilityOptions options = wanted.stability;
   options.seed = settings.seed;
-  found.stability = stability(chosen_mapper(settings), chosen_scorer(settings),
+  found.stability = stability(chosen_mapper(settings), chosen_scorer(settings, false),
                               cluster_space(study, settings), analysis.network, retested, options, execution);
 }
 
@@ -116,6 +130,8 @@ inline void interpret(Findings& found, const Study& study, const Analysis& analy
       [&] { found.domains = domains(variables, enrichment, leaders, wanted.domain_height, alone); }};
   parallel_for(execution, "analyses", std::ssize(steps), [&](Index step) { steps[step](); });
   found.notes = notes_on(found);
+  if (const auto note = note_on(variables.design); note && !settings.safe.null.moves_nodes)
+    found.notes.push_back(*note);
 
   if (wanted.enterotypes > 0) {
     if (!study.tables || study.tables->counts.samples() != study.samples)

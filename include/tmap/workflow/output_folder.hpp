@@ -96,8 +96,8 @@ class OutputFolder {
     if (earlier.empty()) return;
     try {
       write_list(written_);
-    } catch (
-        const FileError&) {  // NOLINT(bugprone-empty-catch): the longer list that is there serves as well
+    } catch (const FileError&) {
+      return;  // The longer list that is there serves as well.
     }
   }
 

@@ -127,6 +127,9 @@ inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings
   files.push_back({"scores_declined.tsv", by_node(Direction::declined, &Significance::score)});
   files.push_back({"summary.tsv", ranked(&Analysis::enriched)});
   files.push_back({"summary_declined.tsv", ranked(&Analysis::declined)});
+  files.push_back({"associations.tsv", [](std::ostream& out, const RunResult& result) {
+                     write_associations(out, result.analysis.enrichment.columns);
+                   }});
   add_findings_files(files, settings.findings);
   if (!settings.write_p_values) return files;
   files.push_back({"p_enriched.tsv", by_node(Direction::enriched, &Significance::p)});

@@ -28,6 +28,14 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
         (settings.files.metadata.empty() ? settings.files.table : settings.files.metadata[0]).string(),
         [&] { return encode(*study.metadata, study.samples, settings.encoding); });
   }
+  const DesignOptions& design = settings.encoding.design;
+  const bool names_design =
+      !(design.subject.value_or("") + design.strata + design.time).empty() || !design.adjust.empty();
+  if (names_design && (!study.metadata || settings.scored == Scored::table)) {
+    throw InvalidArgument(
+        "a study design applies to metadata, but none is scored; give --metadata, and let --score include "
+        "it");
+  }
   if (study.tables && settings.scored != Scored::metadata)
     variables.append(Variables(study.tables->normalized, study.samples));
   if (variables.size() > 0) return variables;

@@ -39,6 +39,7 @@ inline void add_parameters(Json& record, const RunSettings& settings, const RunR
 
   const auto source = source_of(settings.scored);
   record["score"] = source ? name(*source) : "all";
+  record["null"] = settings.safe.null.moves_nodes ? "nodes" : result.variables->design.description();
   record["fill_with_median"] = settings.encoding.fill_with_median;
   record["min_completeness"] = settings.encoding.min_completeness;
 

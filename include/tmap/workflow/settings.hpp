@@ -29,8 +29,8 @@ inline std::optional<Source> source_of(Scored scored) {
   return scored == Scored::table ? Source::table : Source::metadata;
 }
 
-/// `ShuffleSamples` or `ShuffleNodes`, chosen at run time.
-struct ChosenShuffle : ShuffleSamples {
+/// `FollowDesign` or `ShuffleNodes`, chosen at run time.
+struct ChosenShuffle : FollowDesign {
   bool moves_nodes = false;
 };
 

@@ -68,10 +68,45 @@ inline std::vector<AxisMerit> save_axes(const RunSettings& settings, double shar
     const auto mapper = detail::chosen_mapper(settings);
     return select_axes(detail::study_lens(study, settings, ignored, execution),
                        detail::cluster_space(study, settings), mapper.cover, mapper.clusterer,
-                       detail::chosen_scorer(settings),
+                       detail::chosen_scorer(settings, false),
                        focus.empty() ? all : all.select(Among(focus).in(all)), share, execution);
   };
   return detail::save_one(settings.out, "axes.tsv", execution, work, write_axes);
+}
+
+struct ClassicTests {
+  Study study;
+  Variables variables;
+  std::vector<ColumnTest> envfit;
+  std::vector<ColumnTest> permanova;
+  std::vector<ColumnTest> anosim;
+};
+
+/// Writes `tests.tsv`: envfit on the lens, and PERMANOVA and ANOSIM on the lens's distances, for each
+/// metadata column.
+inline ClassicTests save_tests(RunSettings settings, const Execution& execution = {}) {
+  settings.scored = Scored::metadata;
+  settings.encoding.min_level_size = 2;  // A column is tested as a whole, so a pair of samples is a group.
+  const auto work = [&] {
+    Study study = detail::load_for(
+        settings, settings.files.distances.empty() ? Names{settings.metric.for_lens} : Names{}, execution);
+    Variables variables = detail::variables_to_score(study, settings);
+    Parameters ignored;
+    const Lens lens = detail::study_lens(study, settings, ignored, execution);
+    const AnySpace space =
+        study.distances ? *study.distances : keep_distances(detail::lens_space(study, settings), execution);
+    const TestOptions options{settings.safe.permutations, settings.seed};
+    ClassicTests found{std::move(study), std::move(variables), {}, {}, {}};
+    found.anosim =
+        anosim(space, found.variables, options, execution);  // It needs the most memory, so it fails first.
+    found.permanova = permanova(space, found.variables, options, execution);
+    found.envfit = envfit(lens, found.variables, options, execution);
+    return found;
+  };
+  return detail::save_one(settings.out, "tests.tsv", execution, work,
+                          [](std::ostream& out, const ClassicTests& found) {
+                            write_tests(out, found.envfit, found.permanova, found.anosim);
+                          });
 }
 
 struct RankingComparison {

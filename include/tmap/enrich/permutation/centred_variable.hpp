@@ -8,6 +8,7 @@
 
 #include <tmap/data/variables.hpp>
 #include <tmap/enrich/permutation/score_model.hpp>
+#include <tmap/stats/split_variable.hpp>
 
 namespace tmap::inline v0::detail {
 
@@ -25,7 +26,41 @@ class CentredVariable {
  public:
   CentredVariable() = default;
 
-  explicit CentredVariable(Eigen::VectorXd values) : values_(std::move(values)) {
+  CentredVariable(const Layering& layering, Eigen::VectorXd values) : values_(std::move(values)) {
+    if (layering.is_plain()) {
+      centre();
+      parts_ = {values_};
+    } else {
+      split(layering);
+    }
+  }
+
+  /// Missing values are still NaN.
+  [[nodiscard]] const Eigen::VectorXd& values() const { return values_; }
+  [[nodiscard]] const Parts& parts() const { return parts_; }
+  [[nodiscard]] bool has_gaps() const { return has_gaps_; }
+  [[nodiscard]] Index non_zeros() const { return non_zeros_; }
+  [[nodiscard]] bool is_non_negative() const { return is_non_negative_; }
+  /// Whether outliers would drown the other values in single precision.
+  [[nodiscard]] bool needs_double() const { return needs_double_; }
+
+  /// The observed scores, widened by all that `roundings` operations on `Real` can do to a score that equals
+  /// one of them. That error is relative to the sum of the terms' sizes: the score, plus twice what cancels.
+  template <class Real>
+  [[nodiscard]] TieBounds tie_bounds(const ScoreModel& model, Index roundings) const {
+    const double observed_error =
+        1e-13 + static_cast<double>(model.roundings()) * std::numeric_limits<double>::epsilon();
+    constexpr double input_error = 4 * std::numeric_limits<double>::epsilon();
+    const double error =
+        observed_error + static_cast<double>(roundings + 3) * std::numeric_limits<Real>::epsilon() / 2;
+    const Eigen::ArrayXd scores = model.scores(values_.array().isNaN().select(0.0, values_));
+    const Eigen::ArrayXd slack =
+        error * scores.abs() + (2 * error * cancelling_ + input_error * offset_) * model.total_weights();
+    return {scores - slack, scores + slack};
+  }
+
+ private:
+  void centre() {
     std::vector<double> present = observed(values_);
     has_gaps_ = std::ssize(present) < values_.size();
     if (present.empty()) return;
@@ -53,30 +88,19 @@ class CentredVariable {
     offset_ = std::abs(median) * scale;
   }
 
-  /// Missing values are still NaN.
-  [[nodiscard]] const Eigen::VectorXd& values() const { return values_; }
-  [[nodiscard]] bool has_gaps() const { return has_gaps_; }
-  [[nodiscard]] Index non_zeros() const { return non_zeros_; }
-  [[nodiscard]] bool is_non_negative() const { return is_non_negative_; }
-  /// Whether outliers would drown the other values in single precision.
-  [[nodiscard]] bool needs_double() const { return needs_double_; }
-
-  /// The observed scores, widened by all that `roundings` operations on `Real` can do to a score that equals
-  /// one of them. That error is relative to the sum of the terms' sizes: the score, plus twice what cancels.
-  template <class Real>
-  [[nodiscard]] TieBounds tie_bounds(const ScoreModel& model, Index roundings) const {
-    const double observed_error =
-        1e-13 + static_cast<double>(model.roundings()) * std::numeric_limits<double>::epsilon();
-    constexpr double input_error = 4 * std::numeric_limits<double>::epsilon();
-    const double error =
-        observed_error + static_cast<double>(roundings + 3) * std::numeric_limits<Real>::epsilon() / 2;
-    const Eigen::ArrayXd scores = model.scores(values_.array().isNaN().select(0.0, values_));
-    const Eigen::ArrayXd slack =
-        error * scores.abs() + (2 * error * cancelling_ + input_error * offset_) * model.total_weights();
-    return {scores - slack, scores + slack};
+  /// Under a design, each value is a sum of parts that may cancel.
+  void split(const Layering& layering) {
+    centre();
+    SplitVariable found(layering, values_);
+    values_ = std::move(found.values);
+    parts_ = std::move(found.parts);
+    has_gaps_ = values_.hasNaN();
+    is_non_negative_ = false;
+    cancelling_ = 0;
+    for (const Eigen::VectorXd& part : parts_) cancelling_ += SplitVariable::largest(part);
+    needs_double_ = needs_double_ || layering.confounders().columns() > 0 || cancelling_ < 1e-3;
   }
 
- private:
   /// The lower median, which is one of the values.
   static double middle(std::vector<double>& values) {
     const auto place = values.begin() + (std::ssize(values) - 1) / 2;
@@ -85,6 +109,7 @@ class CentredVariable {
   }
 
   Eigen::VectorXd values_;
+  Parts parts_;
   Index non_zeros_ = 0;
   double cancelling_ = 0;  // The most that one unit can cancel of others.
   double offset_ = 0;      // The size of the median, whose last digit the inputs were rounded to.

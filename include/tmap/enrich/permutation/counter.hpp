@@ -9,6 +9,9 @@
 #include <type_traits>
 
 #include <tmap/core/pack.hpp>
+#include <tmap/enrich/permutation/association_log.hpp>
+#include <tmap/enrich/permutation/centred_variable.hpp>
+#include <tmap/enrich/permutation/footprints.hpp>
 #include <tmap/enrich/permutation/shuffles.hpp>
 
 namespace tmap::inline v0::detail {
@@ -18,6 +21,20 @@ namespace tmap::inline v0::detail {
 struct TailCounts {
   Index at_least;
   Index above;
+};
+
+/// What the counters of a test share.
+struct CountingPlan {
+  const ScoreModel* model;
+  const SumProgram* program;
+  const Footprints* footprints;
+  const Layering* layering;
+  const AssociationModel* association;  ///< Null if that test is not made.
+};
+
+struct Counted {
+  const CentredVariable* variable;
+  AssociationLog* log;  ///< Null likewise.
 };
 
 /// Counts permuted scores for one or more variables.
@@ -51,6 +68,16 @@ class Tally {
         top + (std::abs(top) * std::numeric_limits<Real>::epsilon() + smallest);
   }
 
+  /// For the association test: a score's centre and its weight, laid out like the two bounds.
+  void set_standard(Index row, Index lane, double centre, double weight) {
+    standards_.resize(bounds_.size());
+    standards_[row * row_size + lane] = static_cast<Real>(centre);
+    standards_[row * row_size + lanes + lane] = static_cast<Real>(weight);
+  }
+
+  /// Null if none was set.
+  [[nodiscard]] const Real* standards() const { return standards_.empty() ? nullptr : standards_.data(); }
+
   [[nodiscard]] TailCounts result(Index row, Index lane) const {
     return {totals_[row * row_size + lane], totals_[row * row_size + lanes + lane]};
   }
@@ -83,6 +110,7 @@ class Tally {
 
  private:
   simd::Buffer<Real> bounds_;
+  simd::Buffer<Real> standards_;
   simd::Buffer<Count> totals_;
   std::mutex mutex_;
 };

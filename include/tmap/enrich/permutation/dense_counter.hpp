@@ -2,19 +2,19 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include <tmap/core/pack.hpp>
 #include <tmap/core/simd.hpp>
-#include <tmap/enrich/permutation/centred_variable.hpp>
 #include <tmap/enrich/permutation/counter.hpp>
-#include <tmap/enrich/permutation/sum_program.hpp>
+#include <tmap/stats/layered_values.hpp>
 
 namespace tmap::inline v0::detail {
 
 /// Runs the sum program on a cache line of variables side by side, for a batch of permutations at once.
-/// Complete variables are read straight from their donors. With gaps, each has donors of its own, so the
+/// Complete variables that only change places are read straight from their donors. With gaps or a design, the
 /// shuffled values are written out first.
 template <class Real>
 class DenseCounter final : public Counter {
@@ -22,34 +22,59 @@ class DenseCounter final : public Counter {
   static constexpr int lanes = Tally<Real>::lanes;
 
   /// Takes up to `lanes` variables.
-  DenseCounter(const ScoreModel& model, const SumProgram& program,
-               std::span<const CentredVariable* const> variables)
-      : program_(&program), values_(model.unit_count() * lanes), tally_(model.score_count()) {
+  DenseCounter(const CountingPlan& plan, std::span<const Counted> variables)
+      : program_(plan.program),
+        association_(plan.association),
+        units_(plan.model->unit_count()),
+        values_(units_ * lanes),
+        tally_(plan.model->score_count()) {
+    const ScoreModel& model = *plan.model;
+    std::vector<const Parts*> parts;
+    bool writes_out = !plan.layering->is_plain();
     for (Index lane = 0; lane < std::ssize(variables); ++lane) {
-      const CentredVariable& variable = *variables[lane];
-      for (Index unit = 0; unit < model.unit_count(); ++unit)
+      const CentredVariable& variable = *variables[lane].variable;
+      for (Index unit = 0; unit < units_; ++unit)
         values_[unit * lanes + lane] = static_cast<Real>(variable.values()[unit]);
-      const TieBounds ties = variable.tie_bounds<Real>(model, program.roundings);
+      const TieBounds ties = variable.tie_bounds<Real>(model, program_->roundings);
       for (Index score = 0; score < model.score_count(); ++score)
         tally_.set_bounds(score, lane, ties.lower[score], ties.upper[score]);
-      has_gaps_ = has_gaps_ || variable.has_gaps();
+      if (AssociationLog* log = variables[lane].log) {
+        for (Index score = 0; score < model.score_count(); ++score)
+          tally_.set_standard(score, lane, log->centres[score], log->weights[score]);
+        logs_.push_back(log);
+      }
+      parts.push_back(&variable.parts());
+      writes_out = writes_out || variable.has_gaps();
     }
-    if (!has_gaps_) return;
-    for (const std::uint32_t unit : program.units)
+    if (!writes_out) return;
+    layered_.emplace(*plan.layering, parts);
+    values_ = simd::Buffer<Real>();
+    const auto add_rows = [&](Index unit) {
       for (Index k = 0; k < batch_size; ++k)
-        own_rows_.push_back(static_cast<std::uint32_t>(k * model.unit_count() + unit));
+        own_rows_.push_back(static_cast<std::uint32_t>(k * units_ + unit));
+    };
+    for (const std::uint32_t unit : program_->units) add_rows(unit);
+    for (Index unit = 0; unit < units_; ++unit) add_rows(unit);
   }
 
   void count(std::span<const ShuffleBatch> batches) override {
     auto counts = tally_.blank();
     simd::Buffer<Real> slots(program_->slot_count * slot_size);
-    simd::Buffer<Real> shuffled(has_gaps_ ? values_.size() * batch_size : 0);
+    simd::Buffer<Real> shuffled(layered_ ? units_ * slot_size : 0);
+    const Real* values = layered_ ? shuffled.data() : values_.data();
+    std::array<Real, (1 + AssociationModel::most_axes) * slot_size>
+        sums{};  // Statistic x permutation x lane.
     for (const ShuffleBatch& batch : batches) {
-      for (Index k = 0; has_gaps_ && k < batch.size; ++k)
-        simd::run(ShuffleAroundGaps{&batch.cycles[k], values_.data(), &shuffled[k * values_.size()]});
-      simd::run(RunProgram{program_, has_gaps_ ? shuffled.data() : values_.data(),
-                           has_gaps_ ? own_rows_.data() : batch.donors.data(), batch.size, slots.data(),
-                           tally_.bounds(), counts.data()});
+      for (Index k = 0; layered_ && k < batch.size; ++k)
+        layered_->draw(batch.shuffles[k], &shuffled[k * units_ * lanes]);
+      const std::uint32_t* rows = layered_ ? own_rows_.data() : batch.donors.data();
+      simd::run(RunProgram{program_, values, rows, batch.size, slots.data(), tally_.bounds(), counts.data(),
+                           tally_.standards(), sums.data()});
+      if (association_ == nullptr) continue;
+      for (Index axis = 0; axis < association_->axes; axis += 2)
+        simd::run(Project{values, rows + program_->units.size() * batch_size, units_,
+                          association_->lens.data() + axis, &sums[(1 + axis) * slot_size]});
+      log(batch, sums);
     }
     tally_.add(counts);
   }
@@ -62,31 +87,48 @@ class DenseCounter final : public Counter {
   using Counts = Tally<Real>;
   static constexpr Index slot_size = batch_size * lanes;
 
-  /// Walks each cycle backwards, carrying in every lane the last value seen (a gap, being NaN, does not equal
-  /// itself). The first lap only finds what the end of the cycle gets from its start.
-  struct ShuffleAroundGaps {
-    const Cycles* cycles;
+  void log(const ShuffleBatch& batch, std::span<const Real> sums) const {
+    for (Index lane = 0; lane < std::ssize(logs_); ++lane) {
+      for (Index k = 0; k < batch.size; ++k) {
+        float* entry = logs_[lane]->entry(batch.first + k);
+        for (Index i = 0; entry != nullptr && i <= association_->axes; ++i)
+          entry[i] = static_cast<float>(sums[i * slot_size + k * lanes + lane]);
+      }
+    }
+  }
+
+  /// The sums of the shuffled values times two axes.
+  struct Project {
     const Real* values;
-    Real* shuffled;
+    const std::uint32_t* rows;
+    Index units;
+    const float* axes;
+    Real* out;
 
     template <int Bytes>
     [[gnu::always_inline]] void run() const {
       using Pack = simd::Pack<Real, lanes, Bytes>;
-      const auto [all, from, to] = *this;
-      const std::uint32_t* units = all->units.data();
-      for (Index start = 0; const Index end : all->ends) {
-        Pack carried = Pack::zero();
-        for (Index i = end - 1; i >= start; --i) {
-          const Pack own = Pack::load(from + Index{units[i]} * lanes);
-          carried = where_equal(own, own, own, carried);
+      constexpr Index together = Bytes / 16;  // As many permutations as keep their sums in registers.
+      const Project self = *this;
+      for (Index first = 0; first < batch_size; first += together) {
+        std::array<Pack, together> x{};
+        std::array<Pack, together> y{};
+        for (Index unit = 0; unit < self.units; ++unit) {
+          const Pack across = Pack::all(self.axes[unit * AssociationModel::most_axes]);
+          const Pack up = Pack::all(self.axes[unit * AssociationModel::most_axes + 1]);
+#pragma GCC unroll 4
+          for (Index k = 0; k < together; ++k) {
+            const Pack value =
+                Pack::load(self.values + Index{self.rows[unit * batch_size + first + k]} * lanes);
+            x[k] += value * across;
+            y[k] += value * up;
+          }
         }
-        for (Index i = end - 1; i >= start; --i) {
-          const Index row = Index{units[i]} * lanes;
-          const Pack own = Pack::load(from + row);
-          where_equal(own, own, carried, Pack::zero()).store(to + row);
-          carried = where_equal(own, own, own, carried);
+#pragma GCC unroll 4
+        for (Index k = 0; k < together; ++k) {
+          x[k].store(self.out + (first + k) * lanes);
+          y[k].store(self.out + slot_size + (first + k) * lanes);
         }
-        start = end;
       }
     }
   };
@@ -99,11 +141,14 @@ class DenseCounter final : public Counter {
     Real* slots;
     const Real* bounds;
     typename Counts::Count* counts;
+    const Real* standards;  // Null without the association test.
+    Real* local;
 
     template <int Bytes>
     [[gnu::always_inline]] void run() const {
       using Pack = simd::Pack<Real, lanes, Bytes>;
       RunProgram at = *this;
+      std::array<Pack, batch_size> squares{};
       const std::uint32_t* slot = program->slots.data();
       for (const SumProgram::Step step : program->steps) {
         std::array<Pack, batch_size> sums{};
@@ -118,9 +163,7 @@ class DenseCounter final : public Counter {
           for (Index k = 0; k < batch_size; ++k) sums[k] += Pack::load(term + k * lanes);
         }
         if (step.target == SumProgram::yields_score) {
-          Counts::compare(sums, at.live, at.bounds, at.counts);
-          at.bounds += Counts::row_size;
-          at.counts += Counts::row_size;
+          at.template take_scores<Bytes>(sums, squares);
         } else {
           const Pack factor = Pack::all(static_cast<Real>(step.factor));
           Real* target = at.slots + step.target * slot_size;
@@ -128,13 +171,34 @@ class DenseCounter final : public Counter {
           for (Index k = 0; k < batch_size; ++k) (sums[k] * factor).store(target + k * lanes);
         }
       }
+#pragma GCC unroll 4
+      for (Index k = 0; k < batch_size; ++k) squares[k].store(at.local + k * lanes);
+    }
+
+    template <int Bytes, class Packs>
+    [[gnu::always_inline]] void take_scores(const Packs& scores, Packs& squares) {
+      using Pack = simd::Pack<Real, lanes, Bytes>;
+      Counts::compare(scores, live, bounds, counts);
+      bounds += Counts::row_size;
+      counts += Counts::row_size;
+      if (standards == nullptr) return;
+      const Pack centre = Pack::load(standards);
+      const Pack weight = Pack::load(standards + lanes);
+#pragma GCC unroll 4
+      for (Index k = 0; k < batch_size; ++k)
+        squares[k] += (scores[k] - centre) * (scores[k] - centre) * weight;
+      standards += Counts::row_size;
     }
   };
 
   const SumProgram* program_;
-  simd::Buffer<Real> values_;  // Units x lanes.
-  bool has_gaps_ = false;
-  std::vector<std::uint32_t> own_rows_;  // Where each read finds its unit among the shuffled values.
+  const AssociationModel* association_;
+  Index units_;
+  simd::Buffer<Real> values_;  // Units x lanes, unless they are written out.
+  std::optional<LayeredValues<Real, lanes>> layered_;
+  std::vector<std::uint32_t>
+      own_rows_;  // Where each read, and then each unit, is among the values written out.
+  std::vector<AssociationLog*> logs_;
   Counts tally_;
 };
 

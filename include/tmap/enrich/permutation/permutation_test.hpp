@@ -29,36 +29,48 @@ class PermutationTest {
   /// The values of one variable, a number or `missing` for each unit. Called from several threads.
   using Column = std::function<Eigen::VectorXd(Index variable)>;
 
-  PermutationTest(ScoreModel model, Rearrange rearrange, Index permutations, std::uint64_t seed,
-                  const Execution& execution)
+  /// Told the logs of some variables, once they are complete.
+  using Listener = std::function<void(Ids variables, std::span<const AssociationLog>)>;
+
+  /// With a `lens`, it also logs what the association test needs.
+  PermutationTest(ScoreModel model, const Lens* lens, Index variable_count, Index permutations,
+                  std::uint64_t seed, const Execution& execution)
       : model_(std::move(model)),
         program_(SumCompiler::compile(model_, execution)),
         footprints_(model_),
-        rearrange_(std::move(rearrange)),
+        association_(lens == nullptr ? nullptr
+                                     : std::make_unique<AssociationModel>(model_, *lens, permutations)),
+        p_{Eigen::MatrixXd(model_.node_count(), variable_count),
+           Eigen::MatrixXd(model_.node_count(), variable_count)},
         permutations_(permutations),
         seed_(seed),
         execution_(&execution) {}
 
-  [[nodiscard]] PValues run(Index variable_count, const Column& column) const {
-    PValues p{Eigen::MatrixXd(model_.node_count(), variable_count),
-              Eigen::MatrixXd(model_.node_count(), variable_count)};
-    if (model_.node_count() == 0) return p;
-
+  /// Tests some of the variables, under one null.
+  void run(const Layering& layering, Ids variables, const Column& column, const Listener& listener = {}) {
+    if (model_.node_count() == 0 && !association_) return;
     // Variables go through in waves, so the working memory does not grow with their number.
     constexpr Index wave_bytes = Index{256} << 20;
-    const Index wave_size =
-        16 * block_count(wave_bytes / 16, 12 * model_.unit_count() + 16 * model_.score_count());
-    for (Index first = 0; first < variable_count; first += wave_size) {
-      const Index last = std::min(first + wave_size, variable_count);
-      const std::vector<Group> groups = prepare(first, last, column);
-      count(groups, [&](double done) {
-        const double variables = static_cast<double>(first) + done * static_cast<double>(last - first);
-        execution_->report("permutations", variables / static_cast<double>(variable_count));
+    const Index log_bytes = association_ ? 4 * (1 + association_->axes) * association_->permutations : 0;
+    const Index wave_size = 16 * block_count(wave_bytes / 16, 20 * model_.unit_count() +
+                                                                  40 * model_.score_count() + log_bytes + 1);
+    const CountingPlan plan{&model_, &program_, &footprints_, &layering, association_.get()};
+    for (Index first = 0; first < std::ssize(variables); first += wave_size) {
+      const Ids wave = variables.subspan(first, std::min(wave_size, std::ssize(variables) - first));
+      std::vector<AssociationLog> logs(association_ ? wave.size() : 0);
+      const std::vector<Group> groups = prepare(plan, wave, column, logs);
+      count(layering, groups, [&](double done) {
+        execution_->report("permutations",
+                           (static_cast<double>(tested_) + done * static_cast<double>(wave.size())) /
+                               static_cast<double>(p_.enriched.cols()));
       });
-      parallel_for(*execution_, "", std::ssize(groups), [&](Index i) { read_out(groups[i], p); });
+      parallel_for(*execution_, "", std::ssize(groups), [&](Index i) { read_out(groups[i], wave); });
+      if (association_) listener(wave, logs);
+      tested_ += std::ssize(wave);
     }
-    return p;
   }
+
+  PValues finish() && { return std::move(p_); }
 
  private:
   enum class Method { rare, single_precision, double_precision };
@@ -67,7 +79,7 @@ class PermutationTest {
   struct Group {
     Method method;
     bool has_gaps;
-    std::vector<Index> variables{};
+    std::vector<Index> variables{};  // Places in their wave.
     std::unique_ptr<Counter> counter{};
   };
 
@@ -90,23 +102,25 @@ class PermutationTest {
     return method == Method::single_precision ? DenseCounter<float>::lanes : DenseCounter<double>::lanes;
   }
 
-  [[nodiscard]] std::unique_ptr<Counter> make_counter(
-      Method method, std::span<const CentredVariable* const> variables) const {
-    if (method == Method::rare) return std::make_unique<RareCounter>(model_, footprints_, *variables[0]);
-    if (method == Method::single_precision)
-      return std::make_unique<DenseCounter<float>>(model_, program_, variables);
-    return std::make_unique<DenseCounter<double>>(model_, program_, variables);
+  static std::unique_ptr<Counter> make_counter(const CountingPlan& plan, Method method,
+                                               std::span<const Counted> variables) {
+    if (method == Method::rare) return std::make_unique<RareCounter>(plan, variables[0]);
+    if (method == Method::single_precision) return std::make_unique<DenseCounter<float>>(plan, variables);
+    return std::make_unique<DenseCounter<double>>(plan, variables);
   }
 
-  [[nodiscard]] std::vector<Group> prepare(Index first, Index last, const Column& column) const {
-    std::vector<CentredVariable> variables(last - first);
-    parallel_for(*execution_, "", last - first,
-                 [&](Index i) { variables[i] = CentredVariable(column(first + i)); });
+  [[nodiscard]] std::vector<Group> prepare(const CountingPlan& plan, Ids wave, const Column& column,
+                                           std::span<AssociationLog> logs) const {
+    std::vector<CentredVariable> variables(wave.size());
+    parallel_for(*execution_, "", std::ssize(wave), [&](Index i) {
+      variables[i] = CentredVariable(*plan.layering, column(wave[i]));
+      if (association_) logs[i] = AssociationLog(*association_, variables[i].values());
+    });
 
     // Sorted by method, so that counters of one kind run one after another and find their tables in cache.
     std::map<std::pair<Method, bool>, std::vector<Index>> kinds;
-    for (Index i = 0; i < last - first; ++i)
-      kinds[{method_for(variables[i]), variables[i].has_gaps()}].push_back(first + i);
+    for (Index i = 0; i < std::ssize(wave); ++i)
+      kinds[{method_for(variables[i]), variables[i].has_gaps()}].push_back(i);
     std::vector<Group> groups;
     for (const auto& [kind, members] : kinds) {
       for (Index i = 0; i < std::ssize(members); ++i) {
@@ -116,18 +130,20 @@ class PermutationTest {
     }
 
     parallel_for(*execution_, "", std::ssize(groups), [&](Index i) {
-      std::vector<const CentredVariable*> members;
-      for (const Index variable : groups[i].variables) members.push_back(&variables[variable - first]);
-      groups[i].counter = make_counter(groups[i].method, members);
+      std::vector<Counted> members;
+      for (const Index variable : groups[i].variables)
+        members.push_back({&variables[variable], association_ ? &logs[variable] : nullptr});
+      groups[i].counter = make_counter(plan, groups[i].method, members);
     });
     return groups;
   }
 
   /// Each task draws a run of permutations and takes it through every counter.
-  void count(const std::vector<Group>& groups, const std::function<void(double)>& report) const {
+  void count(const Layering& layering, const std::vector<Group>& groups,
+             const std::function<void(double)>& report) const {
     const bool wants_cycles = std::ranges::any_of(
         groups, [](const Group& group) { return group.has_gaps && group.method != Method::rare; });
-    const Shuffler shuffler{&rearrange_, &program_, model_.unit_count(), seed_, wants_cycles};
+    const Shuffler shuffler{&layering, &program_, seed_, wants_cycles};
 
     constexpr Index most_batches = 32;
     constexpr Index most_units = Index{1} << 20;
@@ -147,13 +163,13 @@ class PermutationTest {
     });
   }
 
-  void read_out(const Group& group, PValues& p) const {
+  void read_out(const Group& group, Ids wave) {
     const auto trials = static_cast<double>(permutations_ + 1);
     for (Index member = 0; member < std::ssize(group.variables); ++member) {
       for (Index node = 0; node < model_.node_count(); ++node) {
         const TailCounts counts = group.counter->result(member, model_.score_of(node), permutations_);
-        p.enriched(node, group.variables[member]) = static_cast<double>(counts.at_least + 1) / trials;
-        p.declined(node, group.variables[member]) =
+        p_.enriched(node, wave[group.variables[member]]) = static_cast<double>(counts.at_least + 1) / trials;
+        p_.declined(node, wave[group.variables[member]]) =
             static_cast<double>(permutations_ - counts.above + 1) / trials;
       }
     }
@@ -162,7 +178,9 @@ class PermutationTest {
   ScoreModel model_;
   SumProgram program_;
   Footprints footprints_;
-  Rearrange rearrange_;
+  std::unique_ptr<const AssociationModel> association_;
+  PValues p_;
+  Index tested_ = 0;
   Index permutations_;
   std::uint64_t seed_;
   const Execution* execution_;

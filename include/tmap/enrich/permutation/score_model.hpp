@@ -7,6 +7,7 @@
 
 #include <tmap/core/names.hpp>
 #include <tmap/core/types.hpp>
+#include <tmap/network/network.hpp>
 
 namespace tmap::inline v0::detail {
 
@@ -111,5 +112,13 @@ class ScoreModel {
   DistinctLists neighbourhoods_;
   Eigen::ArrayXd total_weights_;
 };
+
+/// The model in which a network's samples are shuffled.
+inline ScoreModel sample_model(const Network& network, IndexLists neighbourhoods, bool weighs_by_size) {
+  std::vector<double> weights(node_count(network), 1);
+  for (Index node = 0; node < node_count(network) && !weighs_by_size; ++node)
+    weights[node] /= static_cast<double>(network[node].members.size());
+  return {sample_count(network), members(network), std::move(weights), std::move(neighbourhoods)};
+}
 
 }  // namespace tmap::inline v0::detail

@@ -76,8 +76,8 @@ inline Table::Builder biom_cells(const BiomContents& biom) {
 inline TableFile biom_table(BiomContents biom, std::string format) {
   check_biom_shape(biom);
   Table::Builder cells = biom_cells(biom);
-  biom.cell_values = {};
-  biom.cell_features = {};
+  biom.cell_values = std::vector<double>();
+  biom.cell_features = std::vector<int>();
   TableFile file{Table(std::move(cells), std::move(biom.samples), std::move(biom.features)),
                  std::move(format),
                  {SamplesIn::columns}};

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tmap/core/types.hpp>
+
+namespace tmap::inline v0 {
+
+/// A number for each sample, or `missing`.
+struct DesignColumn {
+  std::string name;
+  Eigen::VectorXd values;
+  /// The numbers are only labels.
+  bool is_categorical = true;
+};
+
+/// How a study's samples depend on each other. It says what chance would look like, for SAFE, the association
+/// test and the classic tests alike. Its parts combine freely; with none, values are shuffled among all
+/// samples.
+struct Design {
+  /// A value is split into its subject's mean and the rest. Means are shuffled among subjects with about as
+  /// many samples, and the rest within each subject. A sample with no subject is one of its own.
+  std::optional<DesignColumn> subjects{};
+  /// Values move only within a stratum. Samples with none make up one more.
+  std::optional<DesignColumn> strata{};
+  /// Within each subject and stratum, values are shifted along this order, and wrap round. A sample with no
+  /// time keeps its value.
+  std::optional<DesignColumn> times{};
+  /// What these explain is taken out, before and after each shuffle. A sample that lacks one is left out of
+  /// the test.
+  std::vector<DesignColumn> confounders{};
+
+  /// Such as "subjects (host) + adjusted (age, sex)"; or "samples".
+  [[nodiscard]] std::string description() const {
+    std::string text;
+    const auto add = [&](const char* part, const std::string& columns) {
+      text += (text.empty() ? "" : " + ") + (part + (" (" + columns + ")"));
+    };
+    if (subjects) add("subjects", subjects->name);
+    if (strata) add("strata", strata->name);
+    if (times) add("time", times->name);
+    std::string adjusted;
+    for (const DesignColumn& column : confounders) adjusted += (adjusted.empty() ? "" : ", ") + column.name;
+    if (!confounders.empty()) add("adjusted", adjusted);
+    return text.empty() ? "samples" : text;
+  }
+
+  /// The design for the variables of one metadata column. A column is not tested against itself: the
+  /// subjects' own levels are shuffled freely, and any other column of the design gets the rest of it.
+  [[nodiscard]] Design without(const std::string& column) const {
+    if (subjects && subjects->name == column) return {};
+    Design rest = *this;
+    for (auto* part : {&rest.strata, &rest.times})
+      if (*part && (*part)->name == column) part->reset();
+    std::erase_if(rest.confounders,
+                  [&](const DesignColumn& confounder) { return confounder.name == column; });
+    return rest;
+  }
+
+  [[nodiscard]] bool uses(const std::string& column) const {
+    const auto is_it = [&](const std::optional<DesignColumn>& part) { return part && part->name == column; };
+    return is_it(subjects) || is_it(strata) || is_it(times) ||
+           std::ranges::count(confounders, column, &DesignColumn::name) > 0;
+  }
+};
+
+}  // namespace tmap::inline v0

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <span>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <tmap/core/parallel.hpp>
+#include <tmap/enrich/association.hpp>
+#include <tmap/enrich/permutation/association_log.hpp>
+#include <tmap/stats/false_discovery.hpp>
+
+namespace tmap::inline v0::detail {
+
+/// How surprising each of a statistic's values is among them all: about twice the negative logarithm of its
+/// p-value. The fourth root of a sum of squares is close to normal. Unlike a rank, this has no ceiling.
+inline Eigen::ArrayXd surprises(const Eigen::ArrayXd& statistic) {
+  Eigen::ArrayXd roots = statistic.sqrt().sqrt();
+  const double mean = roots.mean();
+  const double variance = (roots - mean).square().mean();
+  if (!(variance > 1e-9 * mean * mean)) return Eigen::ArrayXd::Constant(statistic.size(), -100);
+  roots[0] = std::sqrt(std::sqrt(
+      std::max(0.0, statistic[0] - 1e-4 * (statistic[0] + statistic.mean() / 100))));  // Ties count.
+  return (roots - mean) * (roots - mean).abs() / variance;
+}
+
+/// The more surprising of the two statistics, referred to its own permutation distribution.
+inline Association judge(const AssociationStatistics& statistics, double alpha) {
+  // The trend gets most of alpha, so that next to nothing is lost to a test of the trend alone. Where the
+  // local statistic sees what the trend does not, it usually does so by far.
+  constexpr double local_handicap = 3;
+  const auto p_of = [](const Eigen::ArrayXd& values) {
+    return static_cast<double>((values >= values[0]).count()) / static_cast<double>(values.size());
+  };
+  const Eigen::ArrayXd local = surprises(statistics.local);
+  const Eigen::ArrayXd trend = surprises(statistics.trend);
+  Association found{.p = p_of(trend.max(local - local_handicap)),
+                    .effect = statistics.local_share + statistics.trend_share};
+  if (found.p > alpha) return found;
+  const bool are_both_seen = (p_of(local) <= alpha) == (p_of(trend) <= alpha);
+  found.pattern = (are_both_seen ? statistics.local_share > statistics.trend_share : p_of(local) <= alpha)
+                      ? Pattern::local
+                      : Pattern::trend;
+  return found;
+}
+
+/// Turns logs into the associations of variables, and of whole columns.
+class AssociationTest {
+ public:
+  /// `variables` must outlive this.
+  AssociationTest(const Variables& variables, double alpha)
+      : variables_(&variables), alpha_(alpha), found_(variables.size()) {}
+
+  /// `logs` are those of `positions`. A column's levels must share their permutations.
+  void add(Ids positions, std::span<const AssociationLog> logs, const std::string& null,
+           const Execution& execution) {
+    IndexLists tasks;  // A column's levels are summed in order, by one thread.
+    std::map<const DesignColumn*, Index> task_of;
+    for (Index i = 0; i < std::ssize(positions); ++i) {
+      const DesignColumn* factor = variables_->factor(positions[i]);
+      const Index task = factor == nullptr ? std::ssize(tasks)
+                                           : task_of.try_emplace(factor, std::ssize(tasks)).first->second;
+      if (task == std::ssize(tasks)) tasks.emplace_back();
+      tasks[task].push_back(i);
+      if (factor != nullptr) levels_.try_emplace(factor);
+    }
+    parallel_for(execution, "", std::ssize(tasks), [&](Index task) {
+      for (const Index i : tasks[task]) {
+        const AssociationStatistics statistics = logs[i].statistics();
+        found_[positions[i]] = judge(statistics, alpha_);
+        found_[positions[i]].null = null;
+        if (const DesignColumn* factor = variables_->factor(positions[i]))
+          levels_.at(factor).add(statistics, variables_->values(positions[i]));
+      }
+    });
+  }
+
+  /// One for each variable.
+  [[nodiscard]] std::vector<Association> of_variables() const {
+    std::vector<Association> all = found_;
+    for (const Source source : {Source::metadata, Source::table}) {
+      std::vector<Association*> family;
+      for (Index variable = 0; variable < variables_->size(); ++variable)
+        if (variables_->source(variable) == source) family.push_back(&all[variable]);
+      adjust(family);
+    }
+    return all;
+  }
+
+  /// One for each metadata column, smallest p first.
+  [[nodiscard]] std::vector<ColumnAssociation> of_columns() const {
+    std::map<std::string, ColumnAssociation> by_name;
+    for (Index variable = 0; variable < variables_->size(); ++variable) {
+      if (variables_->source(variable) != Source::metadata) continue;
+      ColumnAssociation& column = by_name[variables_->column(variable)];
+      if (column.variables > 0 && ++column.variables > 0) continue;
+      const DesignColumn* factor = variables_->factor(variable);
+      column = {factor == nullptr ? found_[variable] : levels_.at(factor).whole(alpha_),
+                variables_->column(variable), 1, variables_->observed_count(variable)};
+      column.null = found_[variable].null;
+    }
+    std::vector<ColumnAssociation> columns;
+    columns.reserve(by_name.size());
+    std::vector<Association*> family;
+    for (auto& [name, column] : by_name) family.push_back(&columns.emplace_back(std::move(column)));
+    adjust(family);
+    std::ranges::sort(columns, [](const auto& a, const auto& b) {
+      return std::tie(a.p, b.effect, a.name) < std::tie(b.p, a.effect, b.name);
+    });
+    return columns;
+  }
+
+ private:
+  /// As in a chi-squared test, a level held by a share s counts for 1 - s. Its effect counts by its variance.
+  struct Levels {
+    AssociationStatistics sums{};
+    double variance = 0;
+
+    void add(const AssociationStatistics& level, const Eigen::VectorXd& indicator) {
+      const double share = std::clamp(StandardScores::Centred(indicator).mean, 0.0, 1.0);
+      if (sums.local.size() == 0) sums = {0 * level.local, 0 * level.trend};
+      sums.local += (1 - share) * level.local;
+      sums.trend += (1 - share) * level.trend;
+      sums.local_share += share * (1 - share) * level.local_share;
+      sums.trend_share += share * (1 - share) * level.trend_share;
+      variance += share * (1 - share);
+    }
+
+    [[nodiscard]] Association whole(double alpha) const {
+      Association found = judge(sums, alpha);
+      if (variance > 0) found.effect /= variance;
+      return found;
+    }
+  };
+
+  static void adjust(const std::vector<Association*>& family) {
+    Eigen::VectorXd p(family.size());
+    for (Index i = 0; i < p.size(); ++i) p[i] = family[i]->p;
+    const Eigen::VectorXd q = benjamini_hochberg(p);
+    for (Index i = 0; i < p.size(); ++i) family[i]->q = q[i];
+  }
+
+  const Variables* variables_;
+  double alpha_;
+  std::vector<Association> found_;
+  std::map<const DesignColumn*, Levels> levels_;
+};
+
+}  // namespace tmap::inline v0::detail
