@@ -55,9 +55,9 @@ class Bench:
     driver: str
     scratch: Path
 
-    def ours(self, job: str, table: Path, *tree: Path) -> tuple[float, Array]:
+    def ours(self, job: str, table: Path, *more: Path) -> tuple[float, Array]:
         out = self.scratch / "result"
-        return float(subprocess.check_output([self.driver, job, table, out, *tree])), np.fromfile(out)
+        return float(subprocess.check_output([self.driver, job, table, out, *more])), np.fromfile(out)
 
     def save(self, frame: pd.DataFrame) -> tuple[Path, Array]:
         """Without unused features, for which SciPy's seuclidean is NaN."""

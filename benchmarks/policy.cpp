@@ -1,8 +1,8 @@
-// Times one policy through the API for policies.py and reading.py:  tmap_policy JOB TABLE OUT [TREE]
+// Times one job through the API for the Python benchmarks:  tmap_policy JOB FILE OUT [TREE or METADATA]
 //
-// JOB is a metric's name; pcoa, hdbscan, average or network; or table, metadata, distances or tree, to time
-// reading that. It prints the best of a few runs in seconds,
-// and writes the result to OUT as raw doubles.
+// JOB is a metric's name; pcoa, hdbscan, average or network; envfit, permanova or anosim; or table, metadata,
+// distances or tree, to time reading that. It prints the best of a few runs in seconds, and writes the result
+// to OUT as raw doubles.
 
 #include <algorithm>
 #include <chrono>
@@ -47,6 +47,20 @@ Job prepare(const std::string& name, const tmap::Study& study) {
   };
 }
 
+Job classic_test(const std::string& name, const tmap::Study& study) {
+  const tmap::DistanceMatrix given(tmap::all_distances(tmap::named_space(study, "braycurtis", {})));
+  return [name, given, lens = tmap::Pcoa{}(given),
+          variables = tmap::encode(study.metadata.value_or(tmap::Metadata{}), study.samples)] {
+    const auto on_distances = name == "anosim" ? tmap::anosim : tmap::permanova;
+    const auto tests =
+        name == "envfit" ? tmap::envfit(lens, variables) : on_distances(given, variables, {}, {});
+    tmap::RowMatrix statistics(1, tests.size());
+    std::ranges::transform(tests, statistics.data(),
+                           name == "permanova" ? &tmap::ColumnTest::pseudo_f : &tmap::ColumnTest::statistic);
+    return statistics;
+  };
+}
+
 /// Empty unless `name` is a kind of file.
 Job reading(const std::string& name, const std::string& path) {
   const auto sized = [](auto count) { return tmap::RowMatrix{{static_cast<double>(count)}}; };
@@ -64,7 +78,11 @@ int main(int argc, char** argv) try {
   if (arguments.size() < 3) throw tmap::Error("usage: tmap_policy JOB TABLE OUT [TREE]");
   tmap::Study study;
   Job job = reading(arguments[0], arguments[1]);
-  if (!job) {
+  const bool is_test = tmap::detail::is_one_of(arguments[0], {"envfit", "permanova", "anosim"});
+  if (is_test) {
+    job =
+        classic_test(arguments[0], tmap::load_study({.table = arguments[1], .metadata = {arguments.at(3)}}));
+  } else if (!job) {
     study = tmap::load_study({.table = arguments[1], .tree = arguments.size() > 3 ? arguments[3] : ""});
     job = prepare(arguments[0], study);
   }
@@ -72,7 +90,7 @@ int main(int argc, char** argv) try {
   tmap::RowMatrix result;
   double best = 1e9;
   double spent = 0;
-  const int runs = arguments.size() > 3 ? 1 : 3;  // With a tree, the whole program is timed.
+  const int runs = arguments.size() > 3 && !is_test ? 1 : 3;  // With a tree, the whole program is timed.
   for (int run = 0; run < runs && spent < 1; ++run) {
     result = {};
     const auto start = std::chrono::steady_clock::now();

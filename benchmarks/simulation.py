@@ -24,7 +24,9 @@ def draw_roc(results: pd.DataFrame, path: Path) -> None:
         for test, colour in reversed(COLOURS.items()):
             if rows[test].isna().all():
                 continue
-            area = np.mean([roc_auc_score(repeat["planted"], -repeat[test]) for _, repeat in rows.groupby("level")])
+            area = np.mean(
+                [roc_auc_score(repeat["planted"], -repeat[test]) for _, repeat in rows.groupby("level")]
+            )
             panel.plot(*roc_curve(rows["planted"], -rows[test])[:2], color=colour, label=f"{test} {area:.3f}")
             print(f"{test} {area:.4f}  ", end="")
         print()
@@ -36,7 +38,9 @@ def draw_roc(results: pd.DataFrame, path: Path) -> None:
 
 
 def draw_power(cohorts: dict[str, pd.DataFrame], path: Path) -> None:
-    figure, panels = plt.subplots(len(cohorts), 3, figsize=(9, 2.3 * len(cohorts)), sharey=True, layout="constrained", squeeze=False)
+    figure, panels = plt.subplots(
+        len(cohorts), 3, figsize=(9, 2.3 * len(cohorts)), sharey=True, layout="constrained", squeeze=False
+    )
     tests = ["tmap", "envfit", "PERMANOVA"]
     for row, (cohort, results) in zip(panels, cohorts.items(), strict=True):
         for panel, (scenario, rows) in zip(row, results.groupby("scenario", sort=False), strict=True):
@@ -47,7 +51,10 @@ def draw_power(cohorts: dict[str, pd.DataFrame], path: Path) -> None:
             rival = power[tests[1:]].max(axis=1)[::-1]
             ours = np.interp(0.4, rival, power["tmap"][::-1], left=np.nan, right=np.nan)
             local = (rows["pattern"] == "local").sum() / (rows["pattern"] != "none").sum()
-            print(f"{cohort:14}{scenario!s:14} where the better rival finds 40%, tmap finds {ours:.1%}: {ours / 0.4:.2f}x", end="")
+            print(
+                f"{cohort:14}{scenario!s:14} where the better rival finds 40%, tmap finds {ours:.1%}: {ours / 0.4:.2f}x",
+                end="",
+            )
             print(f"; it calls {local:.0%} local")
     panels[0, 0].legend(frameon=False, fontsize=8)
     figure.supxlabel("Standard deviation of the noise, that of the signal being 1")
@@ -62,8 +69,15 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder for the figures")
     options = parser.parse_args()
     cohorts = options.data / "data/cohorts"
-    tables = {"Simulated": [], "FGFP": [cohorts / "fgfp/FGFP_genus_data.csv"], "American Gut": [cohorts / "agp/genus.tsv.gz"]}
-    draw_power({name: simulate(options.driver, "power", *table) for name, table in tables.items()}, options.out / "power.png")
+    tables = {
+        "Simulated": [],
+        "FGFP": [cohorts / "fgfp/FGFP_genus_data.csv"],
+        "American Gut": [cohorts / "agp/genus.tsv.gz"],
+    }
+    draw_power(
+        {name: simulate(options.driver, "power", *table) for name, table in tables.items()},
+        options.out / "power.png",
+    )
     draw_roc(simulate(options.driver, "roc", "100"), options.out / "roc.png")
 
 

@@ -60,7 +60,9 @@ void add_stages(const std::string& cohort, const tmap::Table& counts, tmap::Inde
   add("eps", [](const Inputs& in) { return tmap::nearest_distances(in.euclidean).size(); });
   add("cover to edges",
       [](const Inputs& in) { return num_edges(tmap::Mapper{in.lens, in.cover, in.dbscan}(in.euclidean)); });
-  add("SAFE on all taxa", [](const Inputs& in) { return tmap::Safe{}(in.network, in.taxa).alpha; });
+  add("SAFE on all taxa",
+      [](const Inputs& in) { return tmap::Safe{.tests_association = false}(in.network, in.taxa).alpha; });
+  add("SAFE and association", [](const Inputs& in) { return tmap::Safe{}(in.network, in.taxa).alpha; });
   add("a whole network",
       [](const Inputs& in) { return num_edges(tmap::Mapper{tmap::Pcoa{}, in.cover}(in.table)); });
   add("a sweep of 100 settings", [=](const Inputs& in) {

@@ -206,6 +206,32 @@ TEST_CASE_FIXTURE(CohortShell, "tune's advice can be followed, and axes and rank
   CHECK(fs::exists(path / "out/tuning.tsv"));
 }
 
+TEST_CASE_FIXTURE(CohortShell, "every column gets a p-value, under the design that is found or given") {
+  std::string hosts = "id,participant_id,day\n";
+  for (int i = 0; i < 300; ++i) hosts += tmap::detail::message("sample_", i + 1, ',', i % 3, ',', i, '\n');
+  write("hosts.csv", hosts);
+  const auto cell = [&](const std::string& file, const std::string& row, const std::string& name) {
+    const tmap::Metadata table = tmap::read_metadata(path / "out" / file);
+    return table.column(name).cells.at(tmap::detail::find_each({row}, table.samples)[0]);
+  };
+  succeed(run + "--metadata hosts.csv --out out");
+  check_mentions(output, {"subjects (participant_id)", "With only 3 subjects"});
+  CHECK(std::stod(cell("summary.tsv", "age", "association q")) < 0.05);
+  CHECK(cell("associations.tsv", "has_pet", "pattern") == "local");
+  CHECK(cell("associations.tsv", "diet", "number of variables") == "3");
+  succeed(run + "--metadata hosts.csv --subject none --strata diet --adjust height --time day --out out");
+  CHECK(cell("summary.tsv", "age", "null") == "strata (diet) + time (day) + adjusted (height)");
+
+  succeed("test --table in/table.tsv --metadata in/metadata.tsv --permutations 99 --out out");
+  CHECK(read("out/tests.tsv")
+            .starts_with(
+                "name\tenvfit_r2\tenvfit_p\tpermanova_r2\tpermanova_f\tpermanova_p\tanosim_r\tanosim_p\t"));
+  CHECK((cell("tests.tsv", "age", "permanova_p") == "0.01" && cell("tests.tsv", "age", "anosim_r").empty()));
+  CHECK_FALSE(cell("tests.tsv", "has_pet", "anosim_r").empty());
+  fail(run + "--strata diet --shuffle nodes --out out", 2, {"--strata", "no effect"});
+  fail(run + "--adjust weight --out out", 1, {"metadata.tsv", "'weight'"});
+}
+
 TEST_CASE_FIXTURE(CohortShell, "enrich gives a run's results from a saved network") {
   succeed(run + "--out whole");
   succeed("network --table in/table.tsv --out saved");

@@ -23,7 +23,7 @@ Eigen::MatrixXd circles(const std::vector<double>& centres) {
 /// Components and loops. With one axis and little overlap the network has no triangles, so every cycle is a
 /// loop.
 template <class Cover, class Clusterer>
-Indices shape_of(const Eigen::MatrixXd& points, Cover cover, Clusterer clusterer) {
+Indices shape_of(const Eigen::MatrixXd& points, const Cover& cover, const Clusterer& clusterer) {
   const tmap::Network network = tmap::Mapper{tmap::Columns{{"0"}}, cover, clusterer}(euclidean_space(points));
   const Index components = tmap::component_count(network);
   return {components, static_cast<Index>(num_edges(network)) - tmap::node_count(network) + components};

@@ -17,6 +17,7 @@ struct Analysis {
   Summary declined{};
 };
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses track of a member built in place
 /// The whole workflow: builds the network of `data` (a table, an Eigen matrix or a space), scores
 /// `variables` on it, and ranks them in both directions.
 template <class Data, NetworkMaker<Data> M, EnrichmentScorer S>
@@ -31,5 +32,6 @@ Analysis analyze(const M& mapper, const S& scorer, const Data& data, const Varia
   });
   return analysis;
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace tmap::inline v0

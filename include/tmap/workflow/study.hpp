@@ -111,8 +111,7 @@ class StudyLoader {
   void load_saved_network() {
     std::filesystem::path path = files_->network;
     if (std::error_code ignored; is_directory(path, ignored)) path = whole_results(path) / "network.json";
-    // NOLINTNEXTLINE(modernize-make-shared): that would copy the graph
-    study_.network = std::shared_ptr<const Network>(new Network(tmap::load_network(path)));
+    study_.network = std::make_shared<const Network>(tmap::load_network(path));
     known_ = origin(*study_.network).samples;
   }
 

@@ -13,7 +13,7 @@ namespace tmap::inline v0::detail {
 
 /// The two statistics of the association test, observed and then under each permutation.
 struct AssociationStatistics {
-  Eigen::ArrayXd local;  ///< The sum over nodes of the squared standardised score.
+  Eigen::ArrayXd local;  ///< A weighted sum over nodes of the squared standardised score.
   Eigen::ArrayXd trend;  ///< R^2 on the lens.
   /// Estimates of the shares of the variance that are due to each.
   double local_share = 0;
@@ -109,16 +109,17 @@ class AssociationLog {
     if (variable.squares > 0) lens_precision_ = precision / variable.squares;
     trend_ = projection.dot(lens_precision_ * projection);
 
-    Eigen::ArrayXd sizes(
-        centres.size());  // As many independent samples as would give each score its variance.
     for (Index score = 0; score < centres.size(); ++score) {
       const StandardScores::Weights found =
           has_gaps ? model.standard.weigh(score, values) : model.complete[score];
       centres[score] = variable.mean * found.sum;
-      weights[score] = model.nodes_of_score[score] * found.precision(variable);
-      sizes[score] = weights[score] > 0 ? found.sum * found.sum / found.squares : 0;
+      const double inverse_variance = found.precision(variable);
+      // As many independent samples as would give the score its variance. Larger neighbourhoods see more.
+      const double size = inverse_variance > 0 ? found.sum * found.sum / found.squares : 0;
+      const double say = model.nodes_of_score[score] * std::sqrt(size);
+      weights[score] = say * inverse_variance;
+      room_ += say * (size - 1);
     }
-    room_ = (model.nodes_of_score * (sizes - 1).max(0)).sum();
     const Axes slopes = precision * projection;
     Eigen::VectorXd filled = values.array().isNaN().select(0.0, variable.values);
     local_ = (model.scores->scores(filled).square() * weights).sum();

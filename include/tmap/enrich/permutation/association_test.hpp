@@ -32,7 +32,7 @@ inline Eigen::ArrayXd surprises(const Eigen::ArrayXd& statistic) {
 inline Association judge(const AssociationStatistics& statistics, double alpha) {
   // The trend gets most of alpha, so that next to nothing is lost to a test of the trend alone. Where the
   // local statistic sees what the trend does not, it usually does so by far.
-  constexpr double local_handicap = 3;
+  constexpr double local_handicap = 4;
   const auto p_of = [](const Eigen::ArrayXd& values) {
     return static_cast<double>((values >= values[0]).count()) / static_cast<double>(values.size());
   };
@@ -42,7 +42,8 @@ inline Association judge(const AssociationStatistics& statistics, double alpha) 
                     .effect = statistics.local_share + statistics.trend_share};
   if (found.p > alpha) return found;
   const bool are_both_seen = (p_of(local) <= alpha) == (p_of(trend) <= alpha);
-  found.pattern = (are_both_seen ? statistics.local_share > statistics.trend_share : p_of(local) <= alpha)
+  // A single peak off the centre is mostly a slope, too.
+  found.pattern = (are_both_seen ? 3 * statistics.local_share > statistics.trend_share : p_of(local) <= alpha)
                       ? Pattern::local
                       : Pattern::trend;
   return found;
