@@ -93,7 +93,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.driver, Path(scratch))
         print(f"{'':30}{'tmap':>9}{'peer':>9}{'ratio':>9}\nFGFP, beside scikit-bio")
-        groups = covariates.select_dtypes(exclude="number")
+        groups = covariates.select_dtypes(exclude="number").dropna(axis=1)
         beside_scikit_bio(bench, fgfp, groups.iloc[:, :10], {"permanova": permanova})
         beside_scikit_bio(bench, fgfp, groups.iloc[:, :1], {"anosim": anosim})
         print("HMP, beside scikit-bio")

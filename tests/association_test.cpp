@@ -210,6 +210,25 @@ TEST_CASE_FIXTURE(SmallStudy,
   }
 }
 
+TEST_CASE_FIXTURE(SmallStudy, "a factor that goes with the number of a subject's samples is still tested") {
+  const Eigen::ArrayXd is_patient = (points.col(0)(4 * subjects.cast<Index>()).array() > 0).cast<double>();
+  tmap::Variables variables(is_patient.matrix());
+  variables.design.subjects = {
+      "who", (is_patient > 0).select(subjects, tmap::missing)};  // Controls give one sample each.
+  CHECK(tmap::Safe{999}(network, variables).associations[0].p < 0.01);
+  CHECK(tmap::permanova(space, variables)[0].p < 0.01);
+  CHECK(tmap::permanova(space, variables)[0].null == "subjects of any size (who)");
+}
+
+TEST_CASE_FIXTURE(SmallStudy, "the subjects' own levels do not lower the q of other variables") {
+  std::string text = "id,patient_no,x\n";
+  for (Index i = 0; i < size; ++i)
+    text += tmap::detail::message(i, ",p", subjects[i], ',', i * 37 % 11, '\n');
+  const tmap::Variables variables = encoded(text, tmap::origin(network).samples);
+  const tmap::Association found = tmap::Safe{999}(network, variables).associations[variables.index_of("x")];
+  CHECK((found.null == "subjects (patient_no)" && found.q == found.p));
+}
+
 TEST_CASE_FIXTURE(SmallStudy,
                   "under a design, results depend on neither threads, instructions nor other variables") {
   tmap::Variables variables(mixed_values());
@@ -241,6 +260,14 @@ TEST_CASE("the design is read from the metadata, and each variable says which nu
   CHECK(encoded(text, samples).design.description() == "subjects (Host_Subject-ID)");
   CHECK(encoded(text, {"a", "c", "e", "f"}).design.description() == "samples");
   CHECK(encoded(text, samples, {.subject = ""}).design.description() == "samples");
+  CHECK(encoded("id,patient\na,case\nb,case\nc,control\nd,control\n", samples).design.description() ==
+        "samples");
+  CHECK_FALSE(
+      encoded("id,hp\na,+\nb,-\n", {"a", "b"}, {.adjust = {"hp"}}).design.confounders[0].values.hasNaN());
+  const Names eight{"a", "b", "c", "d", "e", "f", "g", "h"};
+  CHECK(encoded("id,batch\na,1\nb,1\nc,1\nd,1\ne,7\nf,7\ng,7\nh,7\n", eight, {.adjust = {"batch"}})
+            .design.confounders[0]
+            .is_categorical);
   CHECK(encoded("id,patient\na,yes\nb,yes\nc,no\nd,no\n", samples).design.description() == "samples");
 
   tmap::Variables variables = encoded(text, samples, {.strata = "batch", .time = "date", .adjust = {"age"}});

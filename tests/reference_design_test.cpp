@@ -108,6 +108,9 @@ TEST_CASE("the association test is calibrated on FGFP, with declared confounders
   fgfp.check_calibrated("a stratum's own mean and spread",
                         (fgfp.noise(5).array() + 1).colwise() * (1 + halves.values.array()),
                         {.strata = halves});
+  fgfp.check_calibrated("binary, and confounded",
+                        ((fgfp.noise(7).colwise() + 10 * axis).array() > 1).cast<double>(),
+                        {.confounders = {{"axis", axis, false}}});
   fgfp.check_calibrated("confounded", fgfp.noise(6).colwise() + 5 * axis,
                         {.confounders = {{"axis", axis, false}}});
 }

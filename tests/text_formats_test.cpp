@@ -60,6 +60,15 @@ TEST_CASE("MetaPhlAn's ranks are never summed together") {
         2);  // It only stops early.
 }
 
+TEST_CASE("what is no sample and no feature is never counted as one") {
+  CHECK(tmap::read_table(text("sample,k__B,k__B; p__P,k__B; p__Q\na,5,2,3\n")).feature_count() == 2);
+  CHECK(tmap::read_table(text("sample,k__B,k__B; p__P,k__B; p__Q\na,9,2,3\n")).feature_count() == 3);
+  CHECK(tmap::read_table(text("#OTU ID,tax_id,a,Confidence\nx,562,1,0.9\n")).samples() == Names{"a"});
+  check_mentions(
+      complaint([] { return tmap::read_table(text("index,k__B;p__P,Unassigned;__,age\na,1,2,30\n")); }),
+      {"'age'", "metadata"});
+}
+
 TEST_CASE("the look of the names shows which way round a table lies") {
   for (const std::string table : {",a,b\nASV_1,1,2\n", ",Sample-1,Sample-2\nx,1,2\n",
                                   "#SampleID,a,b\nk__B;p__P,1,2\n", ",a,b,Phylum\nx,1,2,P\n"}) {

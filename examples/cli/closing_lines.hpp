@@ -74,7 +74,10 @@ inline std::string label(const tmap::SummaryRow& row, const tmap::Taxonomy& taxo
 inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap::Source source) {
   constexpr tmap::Index most = 5;
   tmap::Summary rows = result.analysis.enriched;
-  std::erase_if(rows, [&](const tmap::SummaryRow& row) { return row.source != source; });
+  std::erase_if(rows, [&](const tmap::SummaryRow& row) {
+    return row.source != source ||
+           result.variables->design.has_subjects_in(result.variables->column(row.variable));
+  });
   const tmap::Index scored = std::ssize(rows);
   if (scored == 0) return;
   std::erase_if(rows, [](const tmap::SummaryRow& row) { return row.enriched_nodes == 0; });
@@ -181,7 +184,9 @@ inline void print_closing_lines(std::ostream& out, const tmap::ClassicTests& fou
       << found.variables.design.description() << ".\nWith p <= 0.05: " << significant(found.envfit)
       << " by envfit, " << significant(found.permanova) << " by PERMANOVA and " << significant(found.anosim)
       << " by ANOSIM.\n";
-  if (const auto note = tmap::detail::note_on(found.variables.design)) out << *note << '\n';
+  if (!found.variables.design.confounders.empty())
+    out << "The p-values are adjusted; R2, F and R are of each column alone.\n";
+  if (const auto note = tmap::detail::note_on(found.variables)) out << *note << '\n';
   out << "All are in " << (settings.out / "tests.tsv").string() << ".\n";
 }
 

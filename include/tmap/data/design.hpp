@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,10 @@ struct Design {
   /// What these explain is taken out, before and after each shuffle. A sample that lacks one is left out of
   /// the test.
   std::vector<DesignColumn> confounders{};
+  /// Means of few samples vary more than means of many, so only subjects of about the same size trade them.
+  /// Tests set this aside for a column that goes with that size, as when patients were sampled twice and
+  /// controls once: it could not move at all.
+  bool matches_subjects_by_size = true;
 
   /// Such as "subjects (host) + adjusted (age, sex)"; or "samples".
   [[nodiscard]] std::string description() const {
@@ -39,7 +44,7 @@ struct Design {
     const auto add = [&](const char* part, const std::string& columns) {
       text += (text.empty() ? "" : " + ") + (part + (" (" + columns + ")"));
     };
-    if (subjects) add("subjects", subjects->name);
+    if (subjects) add(matches_subjects_by_size ? "subjects" : "subjects of any size", subjects->name);
     if (strata) add("strata", strata->name);
     if (times) add("time", times->name);
     std::string adjusted;
@@ -51,7 +56,7 @@ struct Design {
   /// The design for the variables of one metadata column. A column is not tested against itself: the
   /// subjects' own levels are shuffled freely, and any other column of the design gets the rest of it.
   [[nodiscard]] Design without(const std::string& column) const {
-    if (subjects && subjects->name == column) return {};
+    if (has_subjects_in(column)) return {};
     Design rest = *this;
     for (auto* part : {&rest.strata, &rest.times})
       if (*part && (*part)->name == column) part->reset();
@@ -60,11 +65,16 @@ struct Design {
     return rest;
   }
 
-  [[nodiscard]] bool uses(const std::string& column) const {
-    const auto is_it = [&](const std::optional<DesignColumn>& part) { return part && part->name == column; };
-    return is_it(subjects) || is_it(strata) || is_it(times) ||
-           std::ranges::count(confounders, column, &DesignColumn::name) > 0;
+  [[nodiscard]] bool has_subjects_in(const std::string& column) const {
+    return subjects && subjects->name == column;
   }
 };
 
+namespace detail {
+
+inline Index subject_size_class(Index samples) {
+  return static_cast<Index>(std::bit_width(static_cast<std::size_t>(samples)));
+}
+
+}  // namespace detail
 }  // namespace tmap::inline v0

@@ -79,9 +79,10 @@ class ColumnEncoder {
     std::unordered_map<std::string_view, std::vector<Index>> holders;
     for (Index sample = 0; sample < length_; ++sample)
       if (rows[sample] != absent) holders[column.cells.at(rows[sample])].push_back(sample);
-    const bool has_signs = holders.contains("+") || holders.contains("++");  // Then "-" is a negative result.
+    const bool has_signs =
+        std::ranges::any_of(holders, [](const auto& holder) { return is_positive_sign(holder.first); });
     for (auto& [text, samples] : holders)
-      if (!is_missing(text) || (has_signs && text == "-")) levels_.emplace(text, std::move(samples));
+      if (!is_missing_beside_signs(text, has_signs)) levels_.emplace(text, std::move(samples));
     for (const auto& [text, samples] : levels_) observed_ += std::ssize(samples);
   }
 
@@ -269,6 +270,12 @@ inline Variables encode(const Metadata& metadata, const Names& samples, const En
     detail::ColumnEncoder(column, rows, options).add_to(variables);
   }
   variables.design = detail::DesignReader(metadata, rows).read(options.design, detail::holds_labels);
+  for (const DesignColumn& confounder : variables.design.confounders) {
+    for (Index sample = 0; sample < std::ssize(samples); ++sample)
+      if (std::isnan(confounder.values[sample]))
+        variables.left_out.push_back(
+            {"sample in adjusted tests", samples[sample], "it has no " + detail::quote(confounder.name)});
+  }
   return variables;
 }
 

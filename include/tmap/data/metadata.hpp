@@ -30,9 +30,12 @@ struct Metadata {
 
   [[nodiscard]] const Column& column(std::string_view name) const {
     const auto found = std::ranges::find(columns, name, &Column::name);
-    if (found == columns.end())
-      throw InvalidArgument("the metadata has no column called " + detail::quote(name));
-    return *found;
+    if (found != columns.end()) return *found;
+    Names names;
+    for (const Column& other : columns)
+      names.insert(detail::fold(other.name) == detail::fold(name) ? names.begin() : names.end(), other.name);
+    throw InvalidArgument(detail::message("the metadata has no column called ", detail::quote(name),
+                                          "; it has ", detail::quote_some(names, 8)));
   }
 };
 
@@ -52,6 +55,13 @@ inline bool is_missing(std::string_view cell) {
 }
 
 namespace detail {
+
+inline bool is_positive_sign(std::string_view cell) { return cell == "+" || cell == "++"; }
+
+/// In a column that has positive signs, "-" is a negative result.
+inline bool is_missing_beside_signs(std::string_view cell, bool has_signs) {
+  return is_missing(cell) && (!has_signs || cell != "-");
+}
 
 /// What is left of a level without its case and a final full stop. In a code of one or two letters, or a
 /// genotype such as "AaBB", case counts.

@@ -4,12 +4,13 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <tmap/data/design.hpp>
 #include <tmap/data/metadata.hpp>
+#include <tmap/data/variables.hpp>
 
 namespace tmap::inline v0 {
 
@@ -27,14 +28,26 @@ namespace detail {
 
 /// How surely a column's name says that it holds subjects; 0 if it does not.
 inline Index subject_likeness(std::string_view name) {
-  std::string folded = fold(name);
+  const std::string folded = fold(name);
   if (folded == "hostsubjectid") return 3;
-  const bool says_id = folded.ends_with("id");
-  if (says_id) folded.resize(folded.size() - 2);
-  if (is_one_of(folded, {"subject", "hostsubject", "participant", "patient", "individual", "donor",
-                         "volunteer", "person"}))
-    return says_id ? 2 : 1;
-  return says_id && is_one_of(folded, {"host", "mouse", "animal"}) ? 1 : 0;
+  const auto is_person = [](std::string_view stem) {
+    return is_one_of(stem, {"subject", "subj", "hostsubject", "participant", "patient", "individual", "donor",
+                            "volunteer", "person", "mouse"});
+  };
+  for (const std::string_view ending : {"id", "identifier", "no", "nr", "num", "number", "code", "name"}) {
+    if (!folded.ends_with(ending)) continue;
+    const std::string stem = folded.substr(0, folded.size() - ending.size());
+    if (is_person(stem) ||
+        (ending != "name" && is_one_of(stem, {"host", "animal", "infant", "baby", "child"})))
+      return 2;
+  }
+  return is_person(folded) || folded == "pid" ? 1 : 0;
+}
+
+/// "patient" may say whether a sample is from one.
+inline bool is_status(const std::string& cell) {
+  return is_one_of(fold(cell), {"yes", "no", "true", "false", "case", "control", "healthy", "patient",
+                                "donor", "recipient", "disease", "sick"});
 }
 
 class DesignReader {
@@ -52,6 +65,11 @@ class DesignReader {
       const std::optional<DesignColumn> measure =
           holds_labels(metadata_->column(name)) ? std::nullopt : numbers(name);
       design.confounders.push_back(measure ? *measure : labels(name));
+      // Batches 1, 2 and 3 lie on no slope, and levels lose little where a few numbers do.
+      constexpr std::size_t few = 12;
+      const std::vector<double> known = observed(design.confounders.back().values);
+      const std::size_t different = std::set(known.begin(), known.end()).size();
+      if (different <= few && 4 * different <= known.size()) design.confounders.back().is_categorical = true;
     }
     return design;
   }
@@ -60,9 +78,11 @@ class DesignReader {
   /// Empty where it is missing.
   [[nodiscard]] std::vector<std::string_view> cells(const std::string& name) const {
     const Names& column = metadata_->column(name).cells;
+    const bool has_signs = std::ranges::any_of(column, is_positive_sign);
     std::vector<std::string_view> found;
     for (const Index row : rows_)
-      found.push_back(row == absent || is_missing(column.at(row)) ? std::string_view() : column[row]);
+      found.push_back(row == absent || is_missing_beside_signs(column.at(row), has_signs) ? std::string_view()
+                                                                                          : column[row]);
     return found;
   }
 
@@ -130,11 +150,12 @@ class DesignReader {
     for (Index likeness = 3; likeness > 0; --likeness) {
       for (const Metadata::Column& column : metadata_->columns) {
         if (subject_likeness(column.name) != likeness) continue;
-        // "patient" may hold yes and no.
-        const auto is_answer = [](const std::string& cell) {
-          return is_one_of(fold(cell), {"yes", "no", "true", "false"});
+        const auto is_bit = [](const std::string& cell) {
+          return is_missing(cell) || is_one_of(fold(cell), {"0", "1", "y", "n"});
         };
-        if (std::ranges::any_of(column.cells, is_answer)) continue;
+        if (likeness == 1 &&
+            (std::ranges::any_of(column.cells, is_status) || std::ranges::all_of(column.cells, is_bit)))
+          continue;
         if (auto subjects = repeated_subjects(column.name)) return subjects;
       }
     }

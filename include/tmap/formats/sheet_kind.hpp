@@ -48,7 +48,7 @@ struct FirstRows {
     }
     for (Index j = 0; j < std::ssize(columns); ++j)
       has_text_column = has_text_column ||
-                        (text_lead[j] > 0 && !names_lineages(columns[j]) && !names_taxon_ids(columns[j]));
+                        (text_lead[j] > 0 && !names_lineages(columns[j]) && !names_annotation(columns[j]));
   }
 };
 

@@ -13,9 +13,9 @@
 
 namespace tmap::inline v0::detail {
 
-/// MetaPhlAn's, which look like numbers at the top rank.
-inline bool names_taxon_ids(std::string_view column) {
-  return is_one_of(fold(column), {"ncbitaxid", "cladetaxid"});
+/// Numbers about a feature that are no sample's.
+inline bool names_annotation(std::string_view column) {
+  return is_one_of(fold(column), {"ncbitaxid", "cladetaxid", "taxid", "taxonid", "taxonomyid", "confidence"});
 }
 
 /// A sheet whose cells are all numbers, just as it lies in the file.
@@ -41,12 +41,13 @@ class NumberSheetReader {
       if (names_ids(name) && !names_lineages(name))
         sheet.fail("the column ", quote(name),
                    " would be counted as data; remove it, or the columns before it");
-      const bool is_data = !name.empty() && !LineageColumns::is_one(name) && !names_taxon_ids(name);
+      const bool is_data = !name.empty() && !LineageColumns::is_one(name) && !names_annotation(name);
       targets_.push_back(is_data ? std::ssize(columns_) : absent);
       if (!is_data) continue;
       columns_.push_back(name);
       cells_needed_ = std::ssize(targets_);
     }
+    refuse_appended_metadata();
     if (columns_.empty()) sheet.fail("the header names no column of numbers");
   }
 
@@ -68,6 +69,19 @@ class NumberSheetReader {
   /// Numbers that serve as names.
   static bool counts_up(const Names& names) {
     return std::ranges::is_sorted(names, {}, whole_number) && first_repeat(names) == absent;
+  }
+
+  /// QIIME 2's bar plot exports the samples' metadata after the taxa.
+  void refuse_appended_metadata() const {
+    const auto is_taxon = [](const std::string& name) {
+      return name.find("__") != std::string::npos || name.find(';') != std::string::npos ||
+             fold(name) == "unassigned";
+    };
+    const auto other = std::ranges::find_if_not(columns_, is_taxon);
+    if (sheet_->corner() != "index" || other == columns_.begin() || other == columns_.end()) return;
+    sheet_->fail("the column ", quote(*other),
+                 " looks like metadata after the taxa, and would be counted as one; remove such columns, or "
+                 "give the table's .qza with --rank");
   }
 
   void refuse_total(std::string_view name, std::string_view kind) const {

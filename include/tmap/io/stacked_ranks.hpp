@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,37 +9,46 @@
 
 #include <tmap/data/select.hpp>
 #include <tmap/io/table_file.hpp>
+#include <tmap/io/text.hpp>
 
 /// MetaPhlAn lists "k__A", "k__A|p__B" and so on down, each the sum of those below it. Taken together they
 /// would count every read once for each rank.
 namespace tmap::inline v0::detail {
 
-/// A feature that holds all of another, whose name goes on from its own after a bar; or `absent`.
+/// A feature that holds all those whose names go on from its own after a bar, or just their sum after a
+/// semicolon; or `absent`. With semicolons, lineages that merely stop early are common.
 inline Index find_stacked_feature(const Table& table) {
   Names parent_names;
+  bool has_bars = false;
   for (const std::string& name : table.features()) {
-    const std::size_t bar = name.rfind('|');
-    parent_names.push_back(bar == std::string::npos ? "" : name.substr(0, bar));
+    const std::size_t mark = name.find_last_of("|;");
+    parent_names.push_back(mark == std::string::npos ? "" : name.substr(0, mark));
+    has_bars = has_bars || (mark != std::string::npos && name[mark] == '|');
   }
-  if (std::ranges::all_of(parent_names, &std::string::empty)) return absent;
-  std::vector<double> totals(table.feature_count());
-  for (Index i = 0; i < table.sample_count(); ++i)
-    table.for_each_cell(i, [&](Index feature, double value) { totals[feature] += value; });
-
   const std::vector<Index> parents = find_each(parent_names, table.features());
+  if (std::ranges::count(parents, absent) == std::ssize(parents)) return absent;
+  std::vector<double> totals(table.feature_count());
+  std::vector<double> below(totals.size());
+  for (Index i = 0; i < table.sample_count(); ++i) {
+    table.for_each_cell(i, [&](Index feature, double value) {
+      totals[feature] += value;
+      if (parents[feature] != absent) below[parents[feature]] += value;
+    });
+  }
   Index found = absent;
-  Index vote = 0;  // A lineage that merely stops early is as often below its child as above.
-  for (Index feature = 0; feature < table.feature_count(); ++feature) {
-    if (parents[feature] == absent) continue;
-    vote += totals[parents[feature]] >= 0.99 * totals[feature] ? 1 : -20;
-    if (found == absent) found = parents[feature];
+  Index vote = 0;
+  for (Index feature = table.feature_count() - 1; feature >= 0; --feature) {
+    if (below[feature] == 0) continue;
+    const bool is_sum = has_bars || std::abs(totals[feature] - below[feature]) <= 1e-4 * below[feature];
+    vote += totals[feature] < 0.99 * below[feature] ? -20 : (2 * static_cast<Index>(is_sum)) - 1;
+    found = feature;
   }
   return vote > 0 ? found : absent;
 }
 
 /// The rank that the prefix of a name's last part gives.
 inline std::optional<Rank> last_rank(std::string_view name) {
-  return marked_rank(name.substr(name.rfind('|') + 1));
+  return marked_rank(from_first_letter(name.substr(name.find_last_of("|;") + 1)));
 }
 
 /// If ranks are stacked, keeps the features of one.

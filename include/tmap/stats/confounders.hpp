@@ -47,8 +47,10 @@ class Confounders {
     if (design.strata)
       add({design.strata->name, design.strata->values.array().isNaN().select(-1.0, design.strata->values)});
     constexpr Index most = 500;
-    require(columns_ <= most && columns_ < samples, "the number of levels and measures to adjust for",
-            columns_ - 1, "below 500, and well below the number of samples");
+    if (columns_ <= most && columns_ < samples) return;
+    throw InvalidArgument(message("the design ", quote(design.description()), " has ", columns_ - 1,
+                                  " levels and measures to adjust for, but there must be under ",
+                                  std::min(most, samples - 1), "; adjust for fewer columns, or join levels"));
   }
 
   [[nodiscard]] Index columns() const { return columns_; }

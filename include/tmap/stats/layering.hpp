@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -14,7 +13,7 @@
 
 #include <tmap/core/error.hpp>
 #include <tmap/core/random.hpp>
-#include <tmap/data/design.hpp>
+#include <tmap/data/variables.hpp>
 #include <tmap/stats/confounders.hpp>
 
 namespace tmap::inline v0::detail {
@@ -68,11 +67,15 @@ class Layering {
   Layering(Index samples, const Design& design) : confounders_(samples, design) {
     if (design.description() == Design().description()) {
       *this = {samples, [](std::span<Index> order, Random& random) { random.shuffle(order); }};
+      is_foreign_ = false;
       return;
     }
-    const std::vector<Index> strata = groups(design.strata, samples, false);
+    std::vector<Index> strata = groups(design.strata, samples, false);
+    if (!design.times) split_by_confounders(strata, design.confounders);
     std::vector<Index> cells = strata;
-    if (design.subjects) cells = add_subject_layers(groups(design.subjects, samples, true), strata);
+    if (design.subjects)
+      cells =
+          add_subject_layers(groups(design.subjects, samples, true), strata, design.matches_subjects_by_size);
     add_sample_layer(cells, design.times);
   }
 
@@ -88,7 +91,7 @@ class Layering {
     Shuffle shuffle = identity(false);
     if (rearrange_) {
       rearrange_(shuffle[0].order, random);
-      check(shuffle[0].order);
+      if (is_foreign_) check(shuffle[0].order);
     }
     for (Index i = 0; i < std::ssize(layers_); ++i) {
       shuffle_classes(layers_[i], shuffle[i], random);
@@ -134,8 +137,30 @@ class Layering {
     });
   }
 
-  /// Means of few samples vary more than means of many, so only units of about the same size trade them.
-  static Index size_class(Ids samples) { return static_cast<Index>(std::bit_width(samples.size())); }
+  /// Residuals are alike only where the confounders are: a yes or a no varies most where its chance is even,
+  /// and a curve leaves a pattern beside a line. So they move within levels and bands of the confounders, as
+  /// far as there are samples to fill those.
+  static void split_by_confounders(std::vector<Index>& strata, const std::vector<DesignColumn>& confounders) {
+    constexpr Index least_per_stratum = 8;
+    constexpr double most_bands = 12;
+    const Index samples = std::ssize(strata);
+    const double bands = std::min(
+        most_bands, std::floor(std::pow(static_cast<double>(samples) / 12,
+                                        1 / std::max(1.0, static_cast<double>(confounders.size())))));
+    for (const DesignColumn& column : confounders) {
+      std::vector<double> rising = observed(column.values);
+      std::ranges::sort(rising);
+      std::vector<Index> finer = number_by(samples, [&](Index i) {
+        if (std::isnan(column.values[i])) return std::pair(absent, 0.0);
+        const auto below =
+            static_cast<double>(std::ranges::lower_bound(rising, column.values[i]) - rising.begin());
+        return std::pair(strata[i], column.is_categorical
+                                        ? below
+                                        : std::floor(bands * below / static_cast<double>(rising.size())));
+      });
+      if ((std::ranges::max(finer) + 1) * least_per_stratum <= samples) strata = std::move(finer);
+    }
+  }
 
   template <class Key>
   void add_layer(std::vector<Index> unit_of_sample, Key class_key) {
@@ -147,8 +172,9 @@ class Layering {
 
   /// Returns each sample's cell: its subject within its stratum. Where subjects cross strata, a stratum's
   /// mean stays in place, and a cell's difference from its subject is shuffled within the stratum.
-  std::vector<Index> add_subject_layers(const std::vector<Index>& subjects,
-                                        const std::vector<Index>& strata) {
+  std::vector<Index> add_subject_layers(const std::vector<Index>& subjects, const std::vector<Index>& strata,
+                                        bool by_size) {
+    const auto size_class = [by_size](Ids own) { return by_size ? subject_size_class(std::ssize(own)) : 0; };
     const Index samples = std::ssize(subjects);
     const IndexLists members = members_of(subjects);
     std::vector<char> crosses;
@@ -209,6 +235,7 @@ class Layering {
   std::vector<Layer> layers_;
   Confounders confounders_;
   Rearrange rearrange_;
+  bool is_foreign_ = true;  // Then what it draws is checked.
 };
 
 }  // namespace tmap::inline v0::detail

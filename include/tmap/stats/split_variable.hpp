@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -73,19 +76,52 @@ struct DesignGroup {
   std::vector<Index> variables{};
 };
 
+/// The metadata columns of which more than half the variance lies between the size classes of the subjects.
+inline std::set<std::string> columns_tied_to_size(const Variables& variables) {
+  if (!variables.design.subjects) return {};
+  const Eigen::VectorXd& subjects = variables.design.subjects->values;
+  require_length(*variables.design.subjects, variables.length());
+  std::map<double, Index> sizes;
+  for (const double subject : observed(subjects)) ++sizes[subject];
+  std::map<Index, std::vector<Index>> classes;
+  for (Index sample = 0; sample < subjects.size(); ++sample)
+    classes[subject_size_class(std::isnan(subjects[sample]) ? 1 : sizes.at(subjects[sample]))].push_back(
+        sample);
+
+  std::map<std::string, double> excess;
+  for (Index variable = 0; variable < variables.size(); ++variable) {
+    if (variables.source(variable) == Source::table) continue;
+    Eigen::VectorXd values = variables.values(variable);
+    values.array() -= observed_mean(values, first_indices(values.size())).mean;
+    double& sum = excess[variables.column(variable)];
+    sum -= values.array().isNaN().select(0.0, values).squaredNorm() / 2;
+    for (const auto& [size, samples] : classes)
+      if (const auto [mean, count] = observed_mean(values, samples); count > 0)
+        sum += mean * mean * static_cast<double>(count);
+  }
+  std::set<std::string> tied;
+  for (const auto& [column, sum] : excess)
+    if (sum > 0) tied.insert(column);
+  return tied;
+}
+
 /// The table's features describe the network, and are shuffled freely.
 inline std::vector<DesignGroup> group_by_design(const Variables& variables) {
-  std::vector<DesignGroup> groups{{}, {variables.design}};
-  const bool is_free = variables.design.description() == Design().description();
+  const std::set<std::string> tied = columns_tied_to_size(variables);
+  std::vector<DesignGroup> groups{{}};
+  std::map<std::string, Index> by_description{{Design().description(), 0}};
+  std::map<std::string, Index> by_column;
   for (Index variable = 0; variable < variables.size(); ++variable) {
-    auto group = groups.begin() + (is_free || variables.source(variable) == Source::table ? 0 : 1);
-    if (group != groups.begin() && variables.design.uses(variables.column(variable))) {
-      Design own = variables.design.without(variables.column(variable));
-      group = std::ranges::find(groups, own.description(),
-                                [](const DesignGroup& other) { return other.design.description(); });
-      if (group == groups.end()) group = groups.insert(group, {std::move(own)});
+    const std::string& column = variables.column(variable);
+    const bool is_feature = variables.source(variable) == Source::table;
+    if (!is_feature && !by_column.contains(column)) {
+      Design own = variables.design.without(column);
+      if (tied.contains(column)) own.matches_subjects_by_size = false;
+      const auto [group, is_new] = by_description.try_emplace(own.description(), std::ssize(groups));
+      if (is_new) groups.push_back({std::move(own)});
+      by_column[column] = group->second;
     }
-    group->variables.push_back(variable);
+    groups[is_feature ? 0 : by_column.at(column)].variables.push_back(variable);
   }
   std::erase_if(groups, [](const DesignGroup& group) { return group.variables.empty(); });
   return groups;

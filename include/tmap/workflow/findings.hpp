@@ -51,18 +51,29 @@ inline CoenrichmentOptions coenrichment_options(const FindingsSettings& wanted) 
   return options;
 }
 
-/// Says so if there are too few subjects to test what is constant within them.
-inline std::optional<std::string> note_on(const Design& design) {
-  if (!design.subjects) return {};
-  const Layering layering(design.subjects->values.size(), {design.subjects});
-  const Layering::Layer& subjects = layering.layers()[0];
-  double arrangements = 1;
-  for (const auto& peers : subjects.classes)
-    for (Index count = 2; count <= std::ssize(peers); ++count) arrangements *= static_cast<double>(count);
-  constexpr double enough = 1000;
-  if (arrangements >= enough) return {};
-  return message("With only ", counted(subjects.units, "subject"), " in ", quote(design.subjects->name),
-                 ", a factor that is constant within subjects can hardly or never be significant.");
+/// Says so if a design leaves too few ways to shuffle subjects, or samples.
+inline std::optional<std::string> note_on(const Variables& variables) {
+  const Design& design = variables.design;
+  const auto has_few_ways = [](const Layering::Layer& layer, double enough) {
+    double ways = 1;
+    for (const auto& peers : layer.classes)
+      for (Index count = layer.is_shifted ? std::ssize(peers) : 2; count <= std::ssize(peers); ++count)
+        ways *= static_cast<double>(count);
+    return ways < enough;
+  };
+  if (design.subjects) {
+    const Layering subjects(variables.length(), {design.subjects});
+    if (!has_few_ways(subjects.layers()[0], 1000)) return {};
+    return message("With only ", counted(subjects.layers()[0].units, "subject"), " in ",
+                   quote(design.subjects->name),
+                   ", a factor that is constant within subjects can hardly or never be significant. If they "
+                   "are no subjects, add --subject none.");
+  }
+  if ((!design.strata && !design.times) ||
+      !has_few_ways(Layering(variables.length(), design).layers().back(), 100))
+    return {};
+  return message("The design '", design.description(),
+                 "' leaves few ways to shuffle the samples, so a factor can hardly or never be significant.");
 }
 
 inline Names notes_on(const Findings& found) {
@@ -130,7 +141,7 @@ inline void interpret(Findings& found, const Study& study, const Analysis& analy
       [&] { found.domains = domains(variables, enrichment, leaders, wanted.domain_height, alone); }};
   parallel_for(execution, "analyses", std::ssize(steps), [&](Index step) { steps[step](); });
   found.notes = notes_on(found);
-  if (const auto note = note_on(variables.design); note && !settings.safe.null.moves_nodes)
+  if (const auto note = note_on(variables); note && !settings.safe.null.moves_nodes)
     found.notes.push_back(*note);
 
   if (wanted.enterotypes > 0) {

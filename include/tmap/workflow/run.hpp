@@ -44,7 +44,10 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
     throw InvalidArgument(message("there is nothing to score: every metadata column was left out, such as ",
                                   quote(omission.name), " (", omission.reason, ")"));
   }
-  throw InvalidArgument("there is nothing to score; give a table or metadata, and let --score include it");
+  throw InvalidArgument(
+      settings.scored == Scored::metadata
+          ? "there is nothing to test; give --metadata"
+          : "there is nothing to score; give a table or metadata, and let --score include it");
 }
 
 inline Network non_empty_network(const Study& study, const RunSettings& settings,

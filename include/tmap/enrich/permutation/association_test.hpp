@@ -83,25 +83,29 @@ class AssociationTest {
   /// One for each variable.
   [[nodiscard]] std::vector<Association> of_variables() const {
     std::vector<Association> all = found_;
-    for (const Source source : {Source::metadata, Source::table}) {
-      std::vector<Association*> family;
-      for (Index variable = 0; variable < variables_->size(); ++variable)
-        if (variables_->source(variable) == source) family.push_back(&all[variable]);
-      adjust(family);
-    }
+    // Features and the subjects' own levels are associated by construction, and would make the others' q too
+    // small.
+    std::map<std::pair<Source, bool>, std::vector<Association*>> families;
+    for (Index variable = 0; variable < variables_->size(); ++variable)
+      families[{variables_->source(variable),
+                variables_->design.has_subjects_in(variables_->column(variable))}]
+          .push_back(&all[variable]);
+    for (const auto& [kind, family] : families) adjust(family);
     return all;
   }
 
-  /// One for each metadata column, smallest p first.
+  /// One for each metadata column but the subjects', smallest p first.
   [[nodiscard]] std::vector<ColumnAssociation> of_columns() const {
     std::map<std::string, ColumnAssociation> by_name;
     for (Index variable = 0; variable < variables_->size(); ++variable) {
-      if (variables_->source(variable) != Source::metadata) continue;
+      if (variables_->source(variable) != Source::metadata ||
+          variables_->design.has_subjects_in(variables_->column(variable)))
+        continue;
       ColumnAssociation& column = by_name[variables_->column(variable)];
-      if (column.variables > 0 && ++column.variables > 0) continue;
+      if (column.variables++ > 0) continue;
       const DesignColumn* factor = variables_->factor(variable);
       column = {factor == nullptr ? found_[variable] : levels_.at(factor).whole(alpha_),
-                variables_->column(variable), 1, variables_->observed_count(variable)};
+                variables_->column(variable), 1, tested_samples(variable)};
       column.null = found_[variable].null;
     }
     std::vector<ColumnAssociation> columns;
@@ -137,6 +141,12 @@ class AssociationTest {
       return found;
     }
   };
+
+  [[nodiscard]] Index tested_samples(Index variable) const {
+    Eigen::VectorXd values = variables_->values(variable);
+    for (const DesignColumn& confounder : variables_->design.confounders) values += 0 * confounder.values;
+    return std::ssize(observed(values));
+  }
 
   static void adjust(const std::vector<Association*>& family) {
     Eigen::VectorXd p(family.size());

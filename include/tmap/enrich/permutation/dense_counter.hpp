@@ -49,12 +49,11 @@ class DenseCounter final : public Counter {
     if (!writes_out) return;
     layered_.emplace(*plan.layering, parts);
     values_ = simd::Buffer<Real>();
-    const auto add_rows = [&](Index unit) {
+    for (const std::uint32_t unit : program_->units)
       for (Index k = 0; k < batch_size; ++k)
         own_rows_.push_back(static_cast<std::uint32_t>(k * units_ + unit));
-    };
-    for (const std::uint32_t unit : program_->units) add_rows(unit);
-    for (Index unit = 0; unit < units_; ++unit) add_rows(unit);
+    for (std::int32_t unit = 0; unit < units_; ++unit)
+      themselves_.insert(themselves_.end(), batch_size, unit);
   }
 
   void count(std::span<const ShuffleBatch> batches) override {
@@ -72,7 +71,8 @@ class DenseCounter final : public Counter {
                            tally_.standards(), sums.data()});
       if (association_ == nullptr) continue;
       for (Index axis = 0; axis < association_->axes; axis += 2)
-        simd::run(Project{values, rows + program_->units.size() * batch_size, units_,
+        simd::run(Project{values, layered_ ? units_ * lanes : 0,
+                          layered_ ? themselves_.data() : batch.receivers.data(), units_,
                           association_->lens.data() + axis, &sums[(1 + axis) * slot_size]});
       log(batch, sums);
     }
@@ -100,7 +100,8 @@ class DenseCounter final : public Counter {
   /// The sums of the shuffled values times two axes.
   struct Project {
     const Real* values;
-    const std::uint32_t* rows;
+    Index stride;  // From one permutation's values to the next's.
+    const std::int32_t* receivers;
     Index units;
     const float* axes;
     Real* out;
@@ -114,14 +115,13 @@ class DenseCounter final : public Counter {
         std::array<Pack, together> x{};
         std::array<Pack, together> y{};
         for (Index unit = 0; unit < self.units; ++unit) {
-          const Pack across = Pack::all(self.axes[unit * AssociationModel::most_axes]);
-          const Pack up = Pack::all(self.axes[unit * AssociationModel::most_axes + 1]);
 #pragma GCC unroll 4
           for (Index k = 0; k < together; ++k) {
-            const Pack value =
-                Pack::load(self.values + Index{self.rows[unit * batch_size + first + k]} * lanes);
-            x[k] += value * across;
-            y[k] += value * up;
+            const Pack value = Pack::load(self.values + (first + k) * self.stride + unit * lanes);
+            const float* place = self.axes + Index{self.receivers[unit * batch_size + first + k]} *
+                                                 AssociationModel::most_axes;
+            x[k] += value * Pack::all(place[0]);
+            y[k] += value * Pack::all(place[1]);
           }
         }
 #pragma GCC unroll 4
@@ -196,8 +196,8 @@ class DenseCounter final : public Counter {
   Index units_;
   simd::Buffer<Real> values_;  // Units x lanes, unless they are written out.
   std::optional<LayeredValues<Real, lanes>> layered_;
-  std::vector<std::uint32_t>
-      own_rows_;  // Where each read, and then each unit, is among the values written out.
+  std::vector<std::uint32_t> own_rows_;   // Where each read finds its unit among the values written out.
+  std::vector<std::int32_t> themselves_;  // The receivers of those values.
   std::vector<AssociationLog*> logs_;
   Counts tally_;
 };

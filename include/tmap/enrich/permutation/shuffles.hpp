@@ -16,7 +16,7 @@ inline constexpr Index batch_size = 4;
 struct ShuffleBatch {
   Index first = 0;  ///< The number of its first permutation.
   Index size = 0;
-  /// For each of the program's reads, and then for each unit, the unit whose value it gets in each
+  /// For each of the program's reads, the unit whose value it gets in each
   /// permutation.
   std::vector<std::uint32_t> donors;
   /// For each unit, where its value goes in each permutation.
@@ -47,16 +47,13 @@ struct Shuffler {
  private:
   void note(Ids order, ShuffleBatch& batch) const {
     batch.receivers.resize(order.size() * batch_size);
-    batch.donors.resize((program->units.size() + order.size()) * batch_size);
+    batch.donors.resize(program->units.size() * batch_size);
     std::int32_t* receivers = batch.receivers.data() + batch.size;
     std::uint32_t* donors = batch.donors.data();
     Index place = batch.size;
     for (const std::uint32_t unit : program->units)
       donors[std::exchange(place, place + batch_size)] = static_cast<std::uint32_t>(order[unit]);
-    for (std::int32_t unit = 0; const Index donor : order) {
-      donors[std::exchange(place, place + batch_size)] = static_cast<std::uint32_t>(donor);
-      receivers[donor * batch_size] = unit++;
-    }
+    for (std::int32_t unit = 0; const Index donor : order) receivers[donor * batch_size] = unit++;
   }
 };
 
