@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import skbio
-from policies import Array, Bench, report, timed
 from skbio.stats.distance import anosim, permanova
+
+from policies import Array, Bench, report, timed
 
 PERMUTATIONS = 999
 

@@ -51,11 +51,8 @@ def draw_power(cohorts: dict[str, pd.DataFrame], path: Path) -> None:
             rival = power[tests[1:]].max(axis=1)[::-1]
             ours = np.interp(0.4, rival, power["tmap"][::-1], left=np.nan, right=np.nan)
             local = (rows["pattern"] == "local").sum() / (rows["pattern"] != "none").sum()
-            print(
-                f"{cohort:14}{scenario!s:14} where the better rival finds 40%, tmap finds {ours:.1%}: {ours / 0.4:.2f}x",
-                end="",
-            )
-            print(f"; it calls {local:.0%} local")
+            print(f"{cohort:14}{scenario!s:14} where the better rival finds 40%, tmap finds", end=" ")
+            print(f"{ours:.1%}: {ours / 0.4:.2f}x; it calls {local:.0%} local")
     panels[0, 0].legend(frameon=False, fontsize=8)
     figure.supxlabel("Standard deviation of the noise, that of the signal being 1")
     figure.supylabel("Share found at p ≤ 0.05")

@@ -280,7 +280,7 @@ TEST_CASE("the design is read from the metadata, and each variable says which nu
     return found.associations[variables.index_of(name)].null;
   };
   CHECK(null_of("x") == "subjects (Host_Subject-ID) + strata (batch) + time (date) + adjusted (age)");
-  CHECK(null_of("age") == "subjects (Host_Subject-ID) + strata (batch) + time (date)");
+  CHECK(null_of("age") == "subjects of any size (Host_Subject-ID) + strata (batch) + time (date)");
   CHECK((null_of("germ") == "samples" && null_of("Host_Subject-ID=1") == "samples"));
   CHECK(tmap::Safe{.permutations = 9, .null = tmap::ShuffleSamples{}}(network, variables)
             .associations[variables.index_of("x")]

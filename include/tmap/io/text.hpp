@@ -23,7 +23,8 @@ class TextWord {
  public:
   static constexpr std::size_t size = 8;
 
-  explicit TextWord(const char* text) { std::memcpy(&bytes_, text, size); }
+  /// `text` has at least `size` bytes from `place` on.
+  TextWord(std::string_view text, std::size_t place) { std::memcpy(&bytes_, &text[place], size); }
 
   [[nodiscard]] std::uint64_t find(char letter) const {
     const std::uint64_t differences = bytes_ ^ (ones * static_cast<unsigned char>(letter));
@@ -63,7 +64,7 @@ inline std::optional<char32_t> take_character(std::string_view& text) {
 inline std::size_t find_non_text(std::string_view text) {
   for (std::string_view rest = text;;) {
     for (; rest.size() >= TextWord::size; rest.remove_prefix(TextWord::size))
-      if (const TextWord word(rest.data()); (word.find('\0') | word.find_non_ascii()) != 0) break;
+      if (const TextWord word(rest, 0); (word.find('\0') | word.find_non_ascii()) != 0) break;
     const auto is_unusual = [](char byte) { return static_cast<signed char>(byte) <= 0; };
     rest.remove_prefix(std::ranges::find_if(rest, is_unusual) - rest.begin());
     if (rest.empty()) return std::string_view::npos;

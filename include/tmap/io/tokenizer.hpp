@@ -100,7 +100,7 @@ class Tokenizer {
     const char separator = separator_;
     std::size_t start = at_;
     for (std::size_t place = start; place + TextWord::size <= text.size(); place += TextWord::size) {
-      const TextWord word(&text[place]);
+      const TextWord word(text, place);
       for (auto ends = word.find(separator) | word.find('\n') | word.find('\r'); ends != 0;
            ends &= ends - 1) {
         const std::size_t end = place + std::countr_zero(ends) / 8;

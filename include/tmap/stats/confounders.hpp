@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <span>
 #include <vector>
@@ -10,7 +11,7 @@
 
 #include <tmap/core/error.hpp>
 #include <tmap/core/names.hpp>
-#include <tmap/data/design.hpp>
+#include <tmap/data/variables.hpp>
 
 namespace tmap::inline v0::detail {
 
@@ -28,8 +29,25 @@ inline Eigen::MatrixXd pseudo_inverse(const Eigen::MatrixXd& matrix) {
       .lazyProduct(solver.eigenvectors().transpose());
 }
 
-/// The model matrix of a regression on a design's confounders and strata. Each sample has a term for the
-/// intercept and one for each of those, however many levels it has.
+/// A confounder's levels; or, for a measure, up to twelve bands with about as many samples in each. `among`
+/// confounders share out the samples.
+inline DesignColumn in_bands(const DesignColumn& column, Index among) {
+  if (column.is_categorical) return column;
+  const double bands = std::clamp(
+      std::floor(std::pow(static_cast<double>(column.values.size()) / 12, 1 / static_cast<double>(among))),
+      1.0, 12.0);
+  std::vector<double> rising = observed(column.values);
+  std::ranges::sort(rising);
+  const auto band = [&](double value) {
+    const auto below = static_cast<double>(std::ranges::lower_bound(rising, value) - rising.begin());
+    return std::isnan(value) ? missing : std::floor(bands * below / static_cast<double>(rising.size()));
+  };
+  return {column.name, column.values.unaryExpr(band)};
+}
+
+/// The model matrix of a regression on a design's confounders and strata. A measure has a line for each of
+/// its bands, so its effect may curve. A sample has a few terms for each confounder, however many levels
+/// there are.
 class Confounders {
  public:
   struct Term {
@@ -43,7 +61,11 @@ class Confounders {
     if (design.confounders.empty()) return;
     terms_.assign(samples, {{0, 1}});
     columns_ = 1;
-    for (const DesignColumn& column : design.confounders) add(column);
+    for (const DesignColumn& column : design.confounders) {
+      const DesignColumn bands = in_bands(column, std::ssize(design.confounders));
+      add(bands);
+      if (!column.is_categorical) add(bands, column.values);
+    }
     if (design.strata)
       add({design.strata->name, design.strata->values.array().isNaN().select(-1.0, design.strata->values)});
     constexpr Index most = 500;
@@ -70,20 +92,20 @@ class Confounders {
   }
 
  private:
-  void add(const DesignColumn& column) {
+  /// A column for each level, which holds 1, or else `measure` about its mean and within 1.
+  void add(const DesignColumn& column, Eigen::VectorXd measure = {}) {
     require_length(column, std::ssize(terms_));
-    const Eigen::ArrayXd filled = column.values.array().isNaN().select(0.0, column.values);
-    const double mean = filled.sum() / static_cast<double>((!column.values.array().isNaN()).count());
-    const double reach = column.values.array().isNaN().select(0.0, filled - mean).abs().maxCoeff();
+    if (measure.size() > 0) {
+      measure.array() -= observed_mean(measure, first_indices(measure.size())).mean;
+      measure /= std::max(measure.array().isNaN().select(0.0, measure.array().abs()).maxCoeff(),
+                          std::numeric_limits<double>::min());
+    }
     std::map<double, Index> levels;
     for (Index sample = 0; sample < std::ssize(terms_); ++sample) {
-      const double value = column.values[sample];
-      if (std::isnan(value)) terms_[sample].clear();
+      if (std::isnan(column.values[sample])) terms_[sample].clear();
       if (terms_[sample].empty()) continue;
-      const Index level =
-          levels.try_emplace(column.is_categorical ? value : 0, std::ssize(levels)).first->second;
-      terms_[sample].push_back(
-          {columns_ + level, column.is_categorical || reach == 0 ? 1 : (value - mean) / reach});
+      const Index level = levels.try_emplace(column.values[sample], std::ssize(levels)).first->second;
+      terms_[sample].push_back({columns_ + level, measure.size() > 0 ? measure[sample] : 1});
     }
     columns_ += std::ssize(levels);
   }

@@ -92,10 +92,10 @@ class LayeredValues {
   }
 
   struct Draw {
-    const LayeredValues* self;
+    const LayeredValues* self = nullptr;
     std::span<const LayerShuffle> shuffle;
-    Real* out;
-    bool adjusts;
+    Real* out = nullptr;
+    bool adjusts = false;
 
     template <int Bytes>
     [[gnu::always_inline]] void run() const {

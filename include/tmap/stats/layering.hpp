@@ -142,22 +142,10 @@ class Layering {
   /// far as there are samples to fill those.
   static void split_by_confounders(std::vector<Index>& strata, const std::vector<DesignColumn>& confounders) {
     constexpr Index least_per_stratum = 8;
-    constexpr double most_bands = 12;
     const Index samples = std::ssize(strata);
-    const double bands = std::min(
-        most_bands, std::floor(std::pow(static_cast<double>(samples) / 12,
-                                        1 / std::max(1.0, static_cast<double>(confounders.size())))));
     for (const DesignColumn& column : confounders) {
-      std::vector<double> rising = observed(column.values);
-      std::ranges::sort(rising);
-      std::vector<Index> finer = number_by(samples, [&](Index i) {
-        if (std::isnan(column.values[i])) return std::pair(absent, 0.0);
-        const auto below =
-            static_cast<double>(std::ranges::lower_bound(rising, column.values[i]) - rising.begin());
-        return std::pair(strata[i], column.is_categorical
-                                        ? below
-                                        : std::floor(bands * below / static_cast<double>(rising.size())));
-      });
+      const std::vector<Index> bands = groups(in_bands(column, std::ssize(confounders)), samples, false);
+      std::vector<Index> finer = number_by(samples, [&](Index i) { return std::pair(strata[i], bands[i]); });
       if ((std::ranges::max(finer) + 1) * least_per_stratum <= samples) strata = std::move(finer);
     }
   }

@@ -43,9 +43,9 @@ inline Association judge(const AssociationStatistics& statistics, double alpha) 
   if (found.p > alpha) return found;
   const bool are_both_seen = (p_of(local) <= alpha) == (p_of(trend) <= alpha);
   // A single peak off the centre is mostly a slope, too.
-  found.pattern = (are_both_seen ? 3 * statistics.local_share > statistics.trend_share : p_of(local) <= alpha)
-                      ? Pattern::local
-                      : Pattern::trend;
+  const bool is_local =
+      are_both_seen ? 3 * statistics.local_share > statistics.trend_share : p_of(local) <= alpha;
+  found.pattern = is_local ? Pattern::local : Pattern::trend;
   return found;
 }
 
@@ -111,6 +111,7 @@ class AssociationTest {
     std::vector<ColumnAssociation> columns;
     columns.reserve(by_name.size());
     std::vector<Association*> family;
+    family.reserve(by_name.size());
     for (auto& [name, column] : by_name) family.push_back(&columns.emplace_back(std::move(column)));
     adjust(family);
     std::ranges::sort(columns, [](const auto& a, const auto& b) {

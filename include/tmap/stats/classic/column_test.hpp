@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -128,8 +129,7 @@ class SharedTest {
     for (Index first = 0; first < scores.size(); first += draws_per_block) {
       for (Index k = 0; k < draws_per_block; ++k) {
         block.col(k) = values;
-        std::next_permutation(
-            values.begin(), values.end());  // NOLINT(modernize-use-ranges): Eigen's iterators do not qualify
+        std::ranges::next_permutation(std::span(values.data(), values.size()));
       }
       const Index count = std::min<Index>(draws_per_block, scores.size() - first);
       scores.segment(first, count) = score(term, block).head(count);
