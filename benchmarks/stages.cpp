@@ -42,6 +42,7 @@ tmap::Enrichment scattered_patches(const tmap::Network& network, tmap::Index var
   return {tmap::significance(p, 1e-9), {}};
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns each benchmark
 void add_stages(const std::string& cohort, const tmap::Table& counts, tmap::Index resolution) {
   std::ostringstream text;
   tmap::write_table(text, counts);
@@ -99,3 +100,4 @@ int main(int argc, char** argv) try {
   std::cerr << error.what() << '\n';
   return 1;
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
