@@ -57,7 +57,8 @@ void count_links(const tmap::Metadata& metadata, const tmap::CoenrichmentNetwork
 
 void earth_classes(const tmap::Table& taxa, const tmap::Metadata& metadata) {
   const tmap::Names levels{"empo_1", "empo_2", "empo_3"};
-  const tmap::Variables all = tmap::encode(metadata, taxa.samples());
+  // The paper treats samples as independent, though hosts repeat.
+  const tmap::Variables all = tmap::encode(metadata, taxa.samples(), {.design = {.subject = ""}});
   const tmap::Variables classes = all.select(tmap::Among(levels).in(all));
   const tmap::Mapper mapper{tmap::Pcoa{}, tmap::GridCover{.resolution = 45}};
   const tmap::Analysis found = tmap::analyze(mapper, tmap::Safe{}, taxa, classes);
