@@ -31,6 +31,7 @@
 #include <tmap/metric/presence.hpp>
 #include <tmap/metric/unifrac.hpp>
 #include <tmap/metric/whitened.hpp>
+#include <tmap/network/layout.hpp>
 #include <tmap/network/queries.hpp>
 #include <tmap/stats/anosim.hpp>
 #include <tmap/stats/envfit.hpp>
