@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <iomanip>
 #include <iterator>
 #include <map>
@@ -161,6 +162,8 @@ inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result
   }
   out << "\nResults are in " << settings.out.string()
       << (result.variables ? "; start with summary.tsv.\n" : ".\n");
+  if (const std::filesystem::path report = settings.out / "report.html"; exists(report))
+    out << "To explore them, open " << report.string() << " in a browser.\n";
 }
 
 inline void print_closing_lines(std::ostream& out, const tmap::Study& study,

@@ -56,6 +56,11 @@ class FlagSet {
     return command_->add_flag(name, target, help)->group(heading_);
   }
 
+  /// A flag that turns off what is on by default.
+  CLI::Option* opt_out(const std::string& name, bool& target, const std::string& help) {
+    return command_->add_flag_callback(name, [&target] { target = false; }, help)->group(heading_);
+  }
+
   /// `target` is a number, whose value is shown as the default, or anything that a `Number` can be assigned
   /// to.
   template <class Number = void, class Target>

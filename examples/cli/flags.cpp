@@ -261,6 +261,14 @@ void add_running(FlagSet& flags, Request& request) {
   flags.number("--seed", request.settings.seed, {0, 9e15}, "The same seed gives the same results");
   flags.number("--threads", request.execution.threads, {0, 4096},
                "0 uses all that are available; results do not depend on it");
+  constexpr double gigabyte = 1U << 30U;
+  flags
+      .text("--memory", "GB", "The most to spend on keeping distances; results do not depend on it",
+            [&](const std::string& size) {
+              request.execution.memory_budget =
+                  static_cast<Index>(FlagSet::parse<double>("--memory", size, {0, 1e6}) * gigabyte);
+            })
+      ->default_str(tmap::detail::message(static_cast<double>(request.execution.memory_budget) / gigabyte));
   tmap::Names sets;
   for (const auto set : tmap::simd::supported()) sets.emplace_back(tmap::simd::name(set));
   flags.text(
@@ -310,6 +318,9 @@ void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request
   tmap::RunSettings& settings = request.settings;
   if (is({inspect})) return add_inspection(flags, request);
   add_output(flags, command, settings);
+  if (is({run, network, enrich}))
+    flags.opt_out("--no-sample-data", settings.reports_samples,
+                  "Leave all that is about single samples out of report.html");
   if (is({compare})) return add_comparison(flags, request);
   if (is({simulate})) add_simulation(flags, request);
   if (is({enrich}))

@@ -109,6 +109,8 @@ struct RunSettings {
   Safe<ChosenShuffle> safe{};
   bool write_p_values = false;
   FindingsSettings findings{};
+  /// Without it, report.html holds nothing about single samples.
+  bool reports_samples = true;
 };
 
 }  // namespace tmap::inline v0
