@@ -13,7 +13,8 @@ target_include_directories(tmap INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(tmap INTERFACE Eigen3::Eigen Boost::headers Threads::Threads)
 
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/tmap)
-install(DIRECTORY include/tmap TYPE INCLUDE)
+# report/page is the source of report/page.hpp.
+install(DIRECTORY include/tmap TYPE INCLUDE PATTERN report/page EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(TARGETS tmap EXPORT tmap-targets)
 install(EXPORT tmap-targets NAMESPACE tmap:: DESTINATION ${package_dir})

@@ -9,6 +9,7 @@
 #include <tmap/io/graphml.hpp>
 #include <tmap/io/write.hpp>
 #include <tmap/io/write_analyses.hpp>
+#include <tmap/workflow/run_report.hpp>
 #include <tmap/workflow/run_result.hpp>
 #include <tmap/workflow/settings.hpp>
 
@@ -100,7 +101,8 @@ inline void add_findings_files(std::vector<ResultFile>& files, const FindingsSet
   });
 }
 
-inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings) {
+inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings,
+                                            const Execution& execution) {
   const auto of_network = [](void (*write)(std::ostream&, const Network&)) {
     return [write](std::ostream& out, const RunResult& result) { write(out, result.analysis.network); };
   };
@@ -118,10 +120,18 @@ inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings
     write_graphml(out, result.analysis.network, node_attributes(result));
   };
 
-  std::vector<ResultFile> files{
-      {"network.graphml", graphml},           {"network.json", of_network(save_network)},
-      {"lens.tsv", of_network(write_lens)},   {"members.tsv", of_network(write_members)},
-      {"nodes.tsv", of_network(write_nodes)}, {"edges.tsv", of_network(write_edges)}};
+  const auto report = [&](std::ostream& out, const RunResult& result) {
+    write_run_report(out, settings, result, execution);
+  };
+
+  // The slowest come first, so that threads end together.
+  std::vector<ResultFile> files{{"report.html", report},
+                                {"network.graphml", graphml},
+                                {"network.json", of_network(save_network)},
+                                {"lens.tsv", of_network(write_lens)},
+                                {"members.tsv", of_network(write_members)},
+                                {"nodes.tsv", of_network(write_nodes)},
+                                {"edges.tsv", of_network(write_edges)}};
   if (job == Job::network) return files;
   files.push_back({"scores.tsv", by_node(Direction::enriched, &Significance::score)});
   files.push_back({"scores_declined.tsv", by_node(Direction::declined, &Significance::score)});

@@ -109,7 +109,7 @@ inline RunResult compute(Job job, const RunSettings& settings, const Execution& 
 inline RunResult run(Job job, const RunSettings& settings, const Execution& outer = {}) {
   StageClock clock;
   const Execution execution = clock.watching(outer);
-  const std::vector<detail::ResultFile> files = detail::result_files(job, settings);
+  const std::vector<detail::ResultFile> files = detail::result_files(job, settings, execution);
   OutputFolder folder(settings.out, "results");
   folder.require_free("run.json");
   for (const detail::ResultFile& file : files) folder.require_free(file.name);

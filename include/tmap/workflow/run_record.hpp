@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <ostream>
+#include <string>
 
 #include <tmap/core/parallel.hpp>
 #include <tmap/core/simd.hpp>
@@ -27,6 +28,19 @@ inline Json inputs_record(const StudyFiles& files) {
   return inputs;
 }
 
+/// What the scorer and the analyses do not record themselves.
+inline Parameters scoring_parameters(const RunSettings& settings, const Variables& variables) {
+  const bool moves_nodes = settings.safe.null.moves_nodes;
+  const auto source = source_of(settings.scored);
+  return {{"shuffle", moves_nodes ? "nodes" : "samples"},
+          {"score", std::string(source ? name(*source) : "all")},
+          {"null", moves_nodes ? "nodes" : variables.design.description()},
+          {"fill_with_median", settings.encoding.fill_with_median},
+          {"min_completeness", settings.encoding.min_completeness},
+          {"coenrichment_percentile", coenrichment_options(settings.findings).percentile.rank},
+          {"domain_height", settings.findings.domain_height}};
+}
+
 inline void add_parameters(Json& record, const RunSettings& settings, const RunResult& result) {
   record.update(json_of(origin(result.analysis.network).parameters));
   record.update(json_of(result.analysis.enrichment.parameters));
@@ -35,19 +49,11 @@ inline void add_parameters(Json& record, const RunSettings& settings, const RunR
   record["axes"] = origin(result.analysis.network).lens.axis_names();
   record["seed"] = settings.seed;
   if (!result.variables) return;
-  record["shuffle"] = settings.safe.null.moves_nodes ? "nodes" : "samples";
-
-  const auto source = source_of(settings.scored);
-  record["score"] = source ? name(*source) : "all";
-  record["null"] = settings.safe.null.moves_nodes ? "nodes" : result.variables->design.description();
-  record["fill_with_median"] = settings.encoding.fill_with_median;
-  record["min_completeness"] = settings.encoding.min_completeness;
+  record.update(json_of(scoring_parameters(settings, *result.variables)));
 
   const FindingsSettings& wanted = settings.findings;
   if (!wanted.stratify_by.empty()) record["stratify_by"] = wanted.stratify_by;
   if (!wanted.focus.empty()) record["focus"] = wanted.focus;
-  record["coenrichment_percentile"] = coenrichment_options(wanted).percentile.rank;
-  record["domain_height"] = wanted.domain_height;
   if (wanted.enterotypes > 0) record["enterotypes"] = wanted.enterotypes;
   if (const StabilityOptions& options = wanted.stability; options.repeats > 0)
     record["stability"] = {

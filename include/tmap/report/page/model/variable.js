@@ -1,0 +1,72 @@
+/** @import { Direction, VariableData } from "../data.js" */
+/** @import { Sparse } from "./packed.js" */
+
+import { spread, unpack, unpackSparse } from "./packed.js";
+
+/** The last named rank of "k__Bacteria;...;f__Rikenellaceae;g__". @param {string} lineage */
+function taxon(lineage) {
+  const ranks = lineage.split(/[;|]/).map((rank) => rank.trim().replace(/^\w__|^D_\d+__|^__$/, ""));
+  const last = ranks.findLastIndex((rank) => rank !== "" && rank !== "Other");
+  if (last < 0) return lineage;
+  const isEpithet = last > 0 && /s__[a-z][^;|]*$/.test(lineage) && last === ranks.length - 1;
+  const name = isEpithet ? `${ranks[last - 1]} ${ranks[last]}` : ranks[last];
+  return last === ranks.length - 1 ? name : `${name} (unclassified)`;
+}
+
+/** @param {VariableData} data */
+function labelOf({ name, source, lineage }) {
+  if (source === "metadata") return name;
+  if (lineage && lineage !== name)
+    return `${taxon(lineage).replace(" (unclassified)", "")} ${name.length > 12 ? name.slice(0, 6) : name}`;
+  return /;|\|\w__/.test(name) ? taxon(name) : name;
+}
+
+/** A metadata variable or a feature. Its numbers are unpacked when they are first wanted. */
+export class Variable {
+  /** @type {Sparse | undefined} */
+  #values;
+
+  /** @param {VariableData} data @param {number} nodeCount */
+  constructor(data, nodeCount) {
+    this.data = data;
+    this.nodeCount = nodeCount;
+    this.name = data.name;
+    this.source = data.source;
+    /** A short name, which need not be unique. */
+    this.label = labelOf(data);
+    /** Its values are 1 and 0, so a mean is a share. */
+    this.isShare = data.column !== undefined;
+    /** Of a text column's variable, what follows "column=". */
+    this.level =
+      data.column !== undefined && data.column !== data.name
+        ? data.name.slice(data.column.length + 1)
+        : undefined;
+    /** For a crowded picture, where a level matters more than its column. */
+    this.tag = this.label;
+    if (this.level !== undefined && this.name.length > 34) {
+      const column = [...(data.column ?? "")];
+      const room = Math.max(5, 32 - this.level.length);
+      if (column.length > room + 1) this.tag = `${column.slice(0, room).join("")}…=${this.level}`;
+    }
+  }
+
+  get sparseValues() {
+    return (this.#values ??= unpackSparse(this.data.values));
+  }
+
+  /** For each sample; in a page without samples, each node's mean. */
+  values() {
+    return spread(this.sparseValues);
+  }
+
+  /** @param {Direction} direction */
+  scores(direction) {
+    return unpack(this.data[direction].scores);
+  }
+
+  /** 1 or 0 for each node. @param {Direction} direction */
+  significant(direction) {
+    const { significant } = this.data[direction];
+    return significant ? unpack(significant) : new Float64Array(this.nodeCount);
+  }
+}
