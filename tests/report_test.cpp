@@ -47,6 +47,7 @@ struct Reported {
       for (Index sample = 0; sample < taxa.sample_count(); ++sample) cells.emplace_back(cell_of(sample));
     };
     add("subject", [](Index i) { return "patient-" + std::to_string(i / 3); });
+    add("family_id", [](Index i) { return "patient-family-" + std::to_string(i / 6); });
     add("born", [](Index i) { return std::to_string(19800101 + i); });
     add("clinic", [](Index /*i*/) { return "secret place"; });
     add("diagnosis",

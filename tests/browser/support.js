@@ -20,9 +20,8 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-/** @param {string} line Arguments, between spaces. @param {string[]} more */
-export const tmap = (line, ...more) =>
-  execFileSync(command, [...line.split(" "), ...more], { cwd: scratch, stdio: "pipe" });
+/** @param {string} line Arguments, between spaces. */
+export const tmap = (line) => execFileSync(command, line.split(" "), { cwd: scratch, stdio: "pipe" });
 
 /** @param {string} name */
 export const read = (name) => readFileSync(join(scratch, name), "utf8");

@@ -72,6 +72,14 @@ test("a column that was left out is named, and its cells are not in the file", a
   assert.doesNotMatch(read("names/report.html"), /confidential/);
 });
 
+test("a sample that one file lacks is counted as left out, and the file is named without its folder", async (t) => {
+  writeTable("lens.tsv", [["id", "x"], ...ids.slice(2).map((id, i) => [id, i])]);
+  tmap("network --table table.tsv --lens names/../lens.tsv --eps 1 --out fewer");
+  const reader = await Reader.open(t, "fewer");
+  assert.match(await reader.text("#counts"), /^120 samples read · 118 .* 2 left out$/);
+  assert.match(await reader.text("#left-out table"), /2\s+sample\s+not in lens.tsv/);
+});
+
 test("without sample data, nodes can still be coloured, compared and saved", async (t) => {
   tmap(`${run} --resolution 12 --no-sample-data --out private`);
   assert.doesNotMatch(read("private/report.html"), /person-/);

@@ -35,16 +35,20 @@ struct ReportExtent {
   bool has_samples = true;
   /// A mean of fewer samples than this says too much about each.
   Index smallest_group = 1;
-
-  ReportExtent(const Network& network, const ReportOptions& options)
-      : smallest_group(options.holds_samples ? 1 : 5) {
-    const auto size_of = [&](Index node) { return std::ssize(network[node].members); };
-    nodes = heaviest(node_count(network), options.limits.nodes, size_of);
-
-    for (const Index node : nodes) members += size_of(node);
-    has_samples = options.holds_samples && sample_count(network) <= options.limits.samples &&
-                  members <= options.limits.members;
-  }
 };
+
+inline ReportExtent report_extent(const Network& network, const ReportOptions& options) {
+  const ReportLimits& limits = options.limits;
+  for (const Index limit : {limits.samples, limits.members, limits.nodes, limits.edges, limits.variables,
+                            limits.variable_bytes, limits.variable_reads, limits.pairs})
+    require(limit >= 0, "a limit of the report", limit, "0 or more");
+
+  const auto size_of = [&](Index node) { return std::ssize(network[node].members); };
+  std::vector<Index> nodes = heaviest(node_count(network), limits.nodes, size_of);
+  Index members = 0;
+  for (const Index node : nodes) members += size_of(node);
+  const bool has_room = sample_count(network) <= limits.samples && members <= limits.members;
+  return {std::move(nodes), members, options.holds_samples && has_room, options.holds_samples ? 1 : 5};
+}
 
 }  // namespace tmap::inline v0::detail

@@ -69,19 +69,13 @@ inline void write_page(std::ostream& out, const Json& data) {
   out << rest << "</script>\n</body>\n</html>\n";
 }
 
-inline void require_sound(const ReportLimits& limits) {
-  for (const Index limit : {limits.samples, limits.members, limits.nodes, limits.edges, limits.variables,
-                            limits.variable_bytes, limits.variable_reads, limits.pairs})
-    require(limit >= 0, "a limit of the report", limit, "0 or more");
-}
-
 }  // namespace detail
 
 /// The explorer of a network alone.
 inline void write_report(std::ostream& out, const Network& network, const ReportOptions& options = {},
                          const Execution& execution = {}) {
-  detail::require_sound(options.limits);
-  detail::write_page(out, detail::report_data(network, {network, options}, options, {}, execution));
+  detail::write_page(
+      out, detail::report_data(network, detail::report_extent(network, options), options, {}, execution));
 }
 
 /// The explorer of `analysis`, which scored `variables`.
@@ -90,13 +84,12 @@ inline void write_report(std::ostream& out, const Analysis& analysis, const Vari
                          const Execution& execution = {}) {
   const Network& network = analysis.network;
   const Enrichment& enrichment = analysis.enrichment;
-  detail::require_sound(options.limits);
   detail::require_same_samples(network, variables);
   for (const Summary* summary : {&analysis.enriched, &analysis.declined})
     detail::require(std::ssize(*summary) == variables.size(), "the length of a summary", summary->size(),
                     "the number of variables");
 
-  const detail::ReportExtent extent(network, options);
+  const detail::ReportExtent extent = detail::report_extent(network, options);
   detail::Json data = detail::report_data(network, extent, options, variables.left_out, execution);
   data["parameters"].update(detail::json_of(enrichment.parameters));
   data["parameters"]["alpha"] = enrichment.alpha;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <tmap/analyze.hpp>
+#include <tmap/data/encode.hpp>
 #include <tmap/formats/json.hpp>
 #include <tmap/report/extent.hpp>
 #include <tmap/report/packed.hpp>
@@ -16,9 +17,11 @@
 /// The variables with their values and scores, as the page's data. page/data.d.ts describes each field.
 namespace tmap::inline v0::detail {
 
-/// A level of the subjects' column is a person's id.
+/// The levels of the subjects' column, or of one that is called an id or a name, may be people.
 inline bool is_withheld(const Variables& variables, Index variable, const ReportOptions& options) {
-  return !options.holds_samples && variables.design.has_subjects_in(variables.column(variable));
+  if (options.holds_samples || variables.source(variable) == Source::table) return false;
+  const std::string& column = variables.column(variable);
+  return variables.design.has_subjects_in(column) || names_labels(column);
 }
 
 /// Chooses as many variables as the limits allow, and describes them.
@@ -91,7 +94,10 @@ class VariablesData {
                               {"pattern", name(found.pattern)},
                               {"against", found.null}};
     Index bytes = 0;
-    const auto counting = [&](std::string text) { return bytes += std::ssize(text), text; };
+    const auto counting = [&](std::string&& text) {
+      bytes += std::ssize(text);
+      return std::move(text);
+    };
     entry["values"] = counting(values(variable));
     for (const Direction direction : {Direction::enriched, Direction::declined}) {
       const auto& [found, rank] = rows_[variable][static_cast<Index>(direction)];

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <ostream>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,11 +18,11 @@ namespace tmap::inline v0::detail {
 inline std::vector<Omission> without_folders(std::vector<Omission> left_out, const StudyFiles& files) {
   std::vector<std::filesystem::path> paths = files.metadata;
   paths.insert(paths.end(), {files.table, files.distances, files.lens, files.taxonomy, files.network});
-  for (const std::filesystem::path& path : paths) {
-    if (!path.has_parent_path()) continue;
-    const std::string folder = (path.parent_path() / "").string();
-    for (Omission& omission : left_out) boost::replace_all(omission.reason, ' ' + folder, " ");
-  }
+  std::set<std::string, std::greater<>> folders;  // Each before those that hold it.
+  for (const std::filesystem::path& path : paths)
+    if (path.has_parent_path()) folders.insert(' ' + (path.parent_path() / "").string());
+  for (Omission& omission : left_out)
+    for (const std::string& folder : folders) boost::replace_all(omission.reason, folder, " ");
   return left_out;
 }
 

@@ -12,6 +12,7 @@ import { showToolbar } from "./panels/toolbar.js";
 const study = new Study(JSON.parse(byId("data").textContent));
 const state = new State(study);
 
+byId("explorer").classList.toggle("unscored", !study.findings);
 showHeadline(study.data);
 showToolbar(byId("toolbar"), state, new Stage(byId("stage"), state));
 showPreviews(byId("views"), state);

@@ -66,6 +66,8 @@ export class Study {
     this.nodesOf = samples?.ids.map(() => []) ?? [];
     if (samples) this.#readMembers(unpack(samples.members));
     this.variables = scored?.variables.map((variable) => new Variable(variable, this.nodeCount)) ?? [];
+    /** Of the run; the page may have fewer. */
+    this.scoredCount = scored ? scored.tally.metadata.all + scored.tally.table.all : 0;
     this.findings = scored && readFindings(scored, this.variables);
   }
 

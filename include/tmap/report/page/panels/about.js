@@ -6,37 +6,40 @@ import { counted, whole } from "../format.js";
 import { methodsParagraph } from "../model/methods.js";
 
 /** @param {Study} study */
-function pageLimits({ data, nodeCount, edges, variables, findings, samples }) {
+function pageLimits({ data, nodeCount, edges, variables, scoredCount, findings, samples }) {
   const { counts, scored, smallestGroup } = data;
-  /** @param {number} held @param {number} all @param {string} which @param {string} file */
-  const cut = (held, all, which, file) =>
-    held < all && `Of ${whole(all)} ${which.replace("#", whole(held))}; ${file} has them all.`;
-  return [
-    smallestGroup > 1 &&
-      `It was written without per-sample data: it has no sample's id, place or value, no subject's id, and no mean of fewer than ${smallestGroup} values.`,
-    smallestGroup === 1 &&
-      !samples &&
-      `The study is too large for it to hold each sample, so it has the nodes' means.`,
-    samples &&
-      `It holds the id of each sample${scored ? ", and its value of each variable listed" : ""}. To share a report without them, add --no-sample-data.`,
-    cut(nodeCount, counts.nodes, "nodes it has the # largest, at their places on the lens", "nodes.tsv"),
-    cut(edges.source.length, counts.edges, "edges it has the # that share most samples", "edges.tsv"),
-    scored &&
-      cut(
-        variables.length,
-        scored.tally.metadata.all + scored.tally.table.all,
-        "variables it has the # that rank highest",
-        "summary.tsv",
-      ),
-    scored &&
-      findings &&
-      cut(
-        findings.pairs.source.length,
-        scored.coenrichment.all,
-        "co-enriched pairs it has the # heaviest",
-        "coenrichment.tsv",
-      ),
-  ].filter((sentence) => typeof sentence === "string");
+
+  /** @type {[number, number, string, string, string][]} */
+  const parts = [
+    [nodeCount, counts.nodes, "nodes", "the largest, at their places on the lens", "nodes.tsv"],
+    [edges.source.length, counts.edges, "edges", "those that share most samples", "edges.tsv"],
+    [variables.length, scoredCount, "variables", "taken by rank", "summary.tsv"],
+    [
+      findings?.pairs.source.length ?? 0,
+      scored?.coenrichment.all ?? 0,
+      "co-enriched pairs",
+      "the heaviest among its variables",
+      "coenrichment.tsv",
+    ],
+  ];
+  const cuts = parts
+    .filter(([held, all]) => held < all)
+    .map(
+      ([held, all, what, which, file]) =>
+        `It has ${whole(held)} of the ${whole(all)} ${what}: ${which}. All are in ${file}.`,
+    );
+  if (samples) {
+    const values = scored ? ", and its value of each variable listed" : "";
+    return [
+      `It holds the id of each sample${values}. To share a report without them, add --no-sample-data.`,
+      ...cuts,
+    ];
+  }
+  const why =
+    smallestGroup > 1
+      ? `It was written without per-sample data: it has no sample's id, place or value, no level of a column of ids or names, and no mean of fewer than ${smallestGroup} values.`
+      : "The study is too large for it to hold each sample, so it has the nodes' means.";
+  return [why, ...cuts];
 }
 
 /** @param {Study["data"]["leftOut"]} groups */

@@ -43,10 +43,9 @@ export function showInspector(host, state) {
     "hint",
     ["selection"],
     () =>
+      study.nodeCount > 0 &&
       !state.now.selection && [
-        note(
-          "Click a node, or hold Shift and draw round several, to see who is there and what sets them apart.",
-        ),
+        note("Click a node, or hold Shift and draw round several, to see what is there."),
       ],
   );
   state.watch(["selection", "sample"], () => (host.scrollTop = 0));

@@ -32,6 +32,8 @@ const columns = [
 export class Ranking {
   root = element("div", { id: "ranking" });
   #list = element("div", { class: "scroller" });
+  /** @type {HTMLElement | undefined} */
+  #more;
   #query = "";
   /** @type {Source | "all"} */
   #source = "all";
@@ -79,15 +81,17 @@ export class Ranking {
     const listed = study.ranked(direction).filter((variable) => this.#isListed(variable));
     listed.sort((a, b) => sign * ascending(column.key(a, direction), column.key(b, direction)));
     const top = max(listed, ({ data }) => data[direction].score) || 1;
+    const isCut = study.variables.length < study.scoredCount;
     const body = element("tbody");
     this.#rows.clear();
-    const more = inBatches(body, listed, 100, (variable) => this.#row(variable, top));
+    this.#more = inBatches(body, listed, 100, (variable) => this.#row(variable, top));
     const head = element("thead", {}, element("tr", {}, ...columns.map((each) => this.#heading(each))));
     fill(
       this.#list,
       element("table", {}, head, body),
-      more,
+      this.#more,
       listed.length === 0 && note("No variable matches."),
+      isCut && note("The page has only the leading variables; summary.tsv has them all."),
     );
     this.#list.scrollTop = 0;
     this.tabs.show(this.#query ? "all" : this.#source);
@@ -139,6 +143,7 @@ export class Ranking {
       this.#source = variable.source;
       this.#draw();
     }
+    while (this.#isListed(variable) && !this.#rows.has(variable)) this.#more?.click();
     for (const [each, row] of this.#rows) row.setAttribute("aria-current", String(each === variable));
     const top = this.#rows.get(variable)?.offsetTop;
     const { scrollTop, clientHeight } = this.#list;

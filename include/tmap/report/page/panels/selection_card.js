@@ -59,7 +59,7 @@ function differenceList(state, all, source) {
   const title = source === "table" ? "Features that differ" : "Metadata that differ";
   const list = element("ul", { class: "differences", "aria-label": title });
   const more = inBatches(list, differences, 5, ({ variable, inside, outside, difference }) => {
-    const end = 0.5 + (0.5 * difference) / Math.abs(differences[0].difference);
+    const end = 0.5 + (0.5 * difference) / Math.max(1, Math.abs(differences[0].difference));
     const [here, rest] = [inside, outside].map((mean) => (variable.isShare ? percent(mean) : number(mean)));
     return element(
       "li",

@@ -27,9 +27,9 @@ export function showToolbar(host, state, stage) {
     host,
     study.findings &&
       control("Colour by", "colouring", [
-        ["both", "Both"],
         ["enriched", "Enriched"],
         ["declined", "Declined"],
+        ["both", "Both"],
         ["mean", "Mean"],
       ]),
     study.findings &&

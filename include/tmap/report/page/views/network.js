@@ -2,6 +2,7 @@
 /** @import { Marks, Scene } from "../draw/scene.js" */
 /** @import { State } from "../model/state.js" */
 /** @import { Study } from "../model/study.js" */
+/** @import { Variable } from "../model/variable.js" */
 import { axisTitle, capitalised, counted, number, whole } from "../format.js";
 import { mask, union } from "../model/study.js";
 import { byScore, byValue } from "./colouring.js";
@@ -24,7 +25,7 @@ export function nodeMarks(state, fill, details) {
     ...(layout ?? nodes.lens),
     axes: layout ? undefined : lensAxes(study),
     radius: nodes.radius,
-    largest: 24,
+    largest: layout ? 24 : 11,
     fill,
     links: study.edges,
     focus: selection && mask(study.nodeCount, selection.nodes),
@@ -38,6 +39,14 @@ export function nodeMarks(state, fill, details) {
     pick: (picked, isAdding) =>
       state.select(study.withMembers(union([picked, (isAdding && selection?.nodes) || []]))),
   };
+}
+
+/** "Enriched in 5 and declined in 2 of 13 nodes". @param {Variable} variable @param {Direction[]} directions @param {number} nodes */
+function extentOf({ data }, directions, nodes) {
+  const found = directions.filter((direction) => data[direction].nodes > 0);
+  if (found.length === 0) return `Not ${directions.join(" or ")} in any node`;
+  const parts = found.map((direction) => `${direction} in ${whole(data[direction].nodes)}`);
+  return `${capitalised(parts.join(" and "))} of ${counted(nodes, "node")}`;
 }
 
 /** @param {State} state @returns {Scene} */
@@ -81,13 +90,9 @@ export function networkView(state) {
         `SAFE ${direction}: ${number(scores[node])}${significant[node] ? ", significant" : ""}`,
     ),
   ]);
-  const where = directions.map(
-    (direction) =>
-      `${direction} in ${variable.data[direction].nodes > 0 ? whole(variable.data[direction].nodes) : "none"}`,
-  );
   return {
     title: variable.label,
-    subtitle: `${capitalised(where.join(" and "))} of ${counted(counts.nodes, "node")} (q ≤ ${parameters.alpha})`,
+    subtitle: `${extentOf(variable, directions, counts.nodes)} (q ≤ ${parameters.alpha})`,
     legend,
     marks: { ...marks, height },
   };
