@@ -33,7 +33,11 @@ export const table = (name) => tsvParse(read(name));
 export const writeTable = (name, rows) =>
   writeFileSync(join(scratch, name), tsvFormatRows(rows.map((row) => row.map(String))));
 
-/** Whether `shown` is `exact`, rounded to the digits that it has. @param {string} shown @param {string | number} exact */
+/**
+ * Whether `shown` is `exact`, rounded to the digits that it has.
+ * @param {string} shown
+ * @param {string | number} exact
+ */
 export function assertShows(shown, exact) {
   const [digits, exponent = 0] = shown.replaceAll(",", "").split("e");
   const step = 10 ** (Number(exponent) - (digits.split(".")[1]?.length ?? 0));
@@ -51,7 +55,11 @@ export class Reader {
     this.page = page;
   }
 
-  /** The test fails if the page logs anything, throws, or asks for anything. @param {import("node:test").TestContext} test @param {string} folder */
+  /**
+   * The test fails if the page logs anything, throws, or asks for anything.
+   * @param {import("node:test").TestContext} test
+   * @param {string} folder
+   */
   static async open(test, folder, viewport = { width: 1440, height: 860 }, deviceScaleFactor = 1) {
     const page = await browser.newPage({ viewport, deviceScaleFactor, offline: true });
     const address = pathToFileURL(resolve(scratch, folder, "report.html")).href;
@@ -102,7 +110,10 @@ export class Reader {
     return this.page.getByRole("searchbox").fill(query);
   }
 
-  /** The file that a button saves. @param {string} name */
+  /**
+   * The file that a button saves.
+   * @param {string} name
+   */
   async save(name) {
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
     return readFileSync(await file.path());
@@ -130,13 +141,19 @@ export class Reader {
     );
   }
 
-  /** The lines of the tooltip there. @param {{x: number, y: number}} point */
+  /**
+   * The lines of the tooltip there.
+   * @param {{x: number, y: number}} point
+   */
   async hover({ x, y }) {
     await this.page.mouse.move(x, y);
     return this.texts("[role=tooltip]:visible div");
   }
 
-  /** Presses, moves through `points`, and does `meanwhile` before letting go. @param {number[][]} points */
+  /**
+   * Presses, moves through `points`, and does `meanwhile` before letting go.
+   * @param {number[][]} points
+   */
   async drag(points, meanwhile = async () => {}) {
     const { mouse } = this.page;
     await mouse.move(points[0][0], points[0][1]);

@@ -29,7 +29,11 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @param {string} label @param {() => void} action @param {Record<string, string | undefined>} properties */
+/**
+ * @param {string} label
+ * @param {() => void} action
+ * @param {Record<string, string | undefined>} properties
+ */
 export function button(label, action, properties = {}) {
   return element("button", { type: "button", onclick: action, ...properties }, label);
 }
@@ -39,7 +43,10 @@ export function note(text) {
   return element("p", { class: "note" }, text);
 }
 
-/** Pairs of a term and its value. @param {([string, string] | false | undefined)[]} pairs */
+/**
+ * Pairs of a term and its value.
+ * @param {([string, string] | false | undefined)[]} pairs
+ */
 export function facts(pairs) {
   const rows = pairs.flatMap((pair) =>
     pair ? [element("dt", {}, pair[0]), element("dd", {}, pair[1])] : [],
@@ -47,7 +54,12 @@ export function facts(pairs) {
   return element("dl", {}, ...rows);
 }
 
-/** A bar from `start` to `end`, as shares of its track. @param {number} start @param {number} end @param {string} colour */
+/**
+ * A bar from `start` to `end`, as shares of its track.
+ * @param {number} start
+ * @param {number} end
+ * @param {string} colour
+ */
 export function bar(start, end, colour) {
   const inked = element("i");
   Object.assign(inked.style, {
@@ -68,7 +80,10 @@ export function swatch(colour) {
 /**
  * Appends a row for each of `items` to `parent`, a batch at a time, and gives the button that adds the next.
  * @template Item
- * @param {Element} parent @param {Item[]} items @param {number} batch @param {(item: Item) => Element} row
+ * @param {Element} parent
+ * @param {Item[]} items
+ * @param {number} batch
+ * @param {(item: Item) => Element} row
  */
 export function inBatches(parent, items, batch, row) {
   let shown = 0;

@@ -28,7 +28,10 @@ function bundle(entry) {
   return { text: outputFiles[0].text, used };
 }
 
-/** The licence of each package that has code among `paths`. @param {string[]} paths */
+/**
+ * The licence of each package that has code among `paths`.
+ * @param {string[]} paths
+ */
 function licences(paths) {
   const folders = new Set(paths.flatMap((path) => /^.*node_modules\/[^/]+/.exec(path) ?? []));
   /** @type {Map<string, string[]>} */

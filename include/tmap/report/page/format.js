@@ -6,7 +6,10 @@ const listed = new Intl.ListFormat("en-GB");
 /** @param {number} value */
 export const whole = (value) => grouped.format(value);
 
-/** Three significant digits, or the whole part if that is longer. @param {number} value */
+/**
+ * Three significant digits, or the whole part if that is longer.
+ * @param {number} value
+ */
 export function number(value) {
   if (Number.isNaN(value)) return "missing";
   const size = Math.abs(value);
@@ -23,10 +26,17 @@ export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** "a, b and c". @param {string[]} items */
+/**
+ * "a, b and c".
+ * @param {string[]} items
+ */
 export const list = (items) => listed.format(items);
 
-/** Cut in the middle, since levels of a column differ at the end. @param {string} text @param {number} most */
+/**
+ * Cut in the middle, since levels of a column differ at the end.
+ * @param {string} text
+ * @param {number} most
+ */
 export function shortened(text, most) {
   const letters = [...text];
   if (letters.length <= most) return text;

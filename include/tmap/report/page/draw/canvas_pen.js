@@ -4,7 +4,10 @@ import { font } from "./text.js";
 
 /**
  * Clears `canvas`, and gives it `density` pixels for each unit.
- * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height @returns {Pen}
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ * @returns {Pen}
  */
 export function canvasPen(canvas, width, height, density = devicePixelRatio) {
   canvas.width = Math.max(1, Math.round(width * density));

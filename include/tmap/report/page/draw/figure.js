@@ -11,7 +11,11 @@ import { fitted, wrapped } from "./text.js";
 const margin = 18;
 const soft = { size: 12, colour: softInk };
 
-/** @param {Pen} pen @param {string[]} titles @param {Projection} projection */
+/**
+ * @param {Pen} pen
+ * @param {string[]} titles
+ * @param {Projection} projection
+ */
 function drawAxes(pen, [across, up], { box, toX, toY, rangeX, rangeY }) {
   const { left, top, right, bottom } = box;
   const small = { size: 10.5, colour: softInk };
@@ -32,7 +36,13 @@ function drawAxes(pen, [across, up], { box, toX, toY, rangeX, rangeY }) {
   pen.lines(ends, rule, 1);
 }
 
-/** A scene with nothing to draw says why, in the middle. @param {Pen} pen @param {Scene} scene @param {number} width @param {number} height */
+/**
+ * A scene with nothing to draw says why, in the middle.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {number} width
+ * @param {number} height
+ */
 function drawExcuse(pen, { title, subtitle }, width, height) {
   pen.text(title, width / 2, height / 2 - 22, { size: 16, isBold: true, align: "middle" });
   wrapped(subtitle, Math.min(380, width - 2 * margin), soft).forEach((line, row) =>
@@ -42,7 +52,11 @@ function drawExcuse(pen, { title, subtitle }, width, height) {
 
 /**
  * Draws a whole figure, with its title and legend, and says where its discs fell.
- * @param {Pen} pen @param {Scene} scene @param {number} width @param {number} height @param {Zoom} zoom
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {number} width
+ * @param {number} height
+ * @param {Zoom} zoom
  */
 export function drawFigure(pen, scene, width, height, zoom) {
   pen.box({ left: 0, top: 0, right: width, bottom: height }, "#fff");

@@ -8,10 +8,20 @@ import { fitted, textWidth } from "./text.js";
 /** @param {Box} a @param {Box} b */
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
-/** @param {Box} box @param {number} x @param {number} y */
+/**
+ * @param {Box} box
+ * @param {number} x
+ * @param {number} y
+ */
 const holds = (box, x, y) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 
-/** @param {number} x @param {number} y @param {number} width @param {number} height @returns {Box} */
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ * @returns {Box}
+ */
 const around = (x, y, width, height) => ({
   left: x - width / 2,
   right: x + width / 2,
@@ -21,7 +31,10 @@ const around = (x, y, width, height) => ({
 
 /**
  * Places for a label round a disc, nearest first, each with the box of the line that would lead to it.
- * @param {number} x @param {number} y @param {number} radius @param {number} width
+ * @param {number} x
+ * @param {number} y
+ * @param {number} radius
+ * @param {number} width
  */
 function places(x, y, radius, width) {
   return [2, 14, 30].flatMap((gap) =>
@@ -39,9 +52,11 @@ function places(x, y, radius, width) {
 }
 
 /**
- * Each label takes the free place that is near its disc and hides fewest others, with a line to it if it is far.
- * Zooming in makes room for those that had none.
- * @param {Pen} pen @param {Marks} marks @param {Projection} projection
+ * Each label takes the free place that is near its disc and hides fewest others, with a line to it if it is
+ * far. Zooming in makes room for those that had none.
+ * @param {Pen} pen
+ * @param {Marks} marks
+ * @param {Projection} projection
  */
 export function drawLabels(pen, { labels = [] }, { x, y, radius, box }) {
   const most = ((box.right - box.left) * (box.bottom - box.top)) / 14000;

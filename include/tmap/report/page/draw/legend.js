@@ -6,7 +6,12 @@ import { fitted, textWidth } from "./text.js";
 const rampWidth = 190;
 const small = { size: 11, colour: softInk };
 
-/** @param {Pen} pen @param {NonNullable<Legend["ramp"]>} ramp @param {number} left @param {number} top */
+/**
+ * @param {Pen} pen
+ * @param {NonNullable<Legend["ramp"]>} ramp
+ * @param {number} left
+ * @param {number} top
+ */
 function drawRamp(pen, { title, colour, ticks }, left, top) {
   pen.text(title, left, top + 6, small);
   for (let step = 0; step < rampWidth; step += 2) {
@@ -20,7 +25,11 @@ function drawRamp(pen, { title, colour, ticks }, left, top) {
     });
 }
 
-/** Flows the ramp and the keys into rows no wider than `width`. @param {Legend} legend @param {number} width */
+/**
+ * Flows the ramp and the keys into rows no wider than `width`.
+ * @param {Legend} legend
+ * @param {number} width
+ */
 export function layOutLegend({ ramp, keys }, width) {
   let [x, y] = ramp ? [rampWidth + 24, 20] : [0, 8];
   const placed = keys.map(({ colour, text }) => {
@@ -33,7 +42,11 @@ export function layOutLegend({ ramp, keys }, width) {
   });
   return {
     height: Math.max(y + 8, ramp ? 40 : 0),
-    /** @param {Pen} pen @param {number} left @param {number} top */
+    /**
+     * @param {Pen} pen
+     * @param {number} left
+     * @param {number} top
+     */
     draw(pen, left, top) {
       if (ramp) drawRamp(pen, ramp, left, top);
       for (const key of placed) {

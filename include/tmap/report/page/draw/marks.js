@@ -19,10 +19,17 @@ export function shades(fill) {
   return found;
 }
 
-/** @param {Pen} pen @param {Marks} marks @param {Projection} projection */
+/**
+ * @param {Pen} pen
+ * @param {Marks} marks
+ * @param {Projection} projection
+ */
 function drawLinks(pen, { links, focus, ringed }, { x, y, box, unit }) {
   if (!links) return;
-  /** Links of one width and tone are drawn together; a negative width is a pale one. @type {Map<number, number[]>} */
+  /**
+   * Links of one width and tone are drawn together; a negative width is a pale one.
+   * @type {Map<number, number[]>}
+   */
   const batches = new Map();
   links.source.forEach((a, link) => {
     const b = links.target[link];
@@ -39,7 +46,11 @@ function drawLinks(pen, { links, focus, ringed }, { x, y, box, unit }) {
     pen.lines(ends, key < 0 ? "#e6e9ed" : focus ? "#8d96a3" : "#c6cbd3", Math.abs(key) * thickness);
 }
 
-/** @param {Pen} pen @param {Marks} marks @param {Projection} projection */
+/**
+ * @param {Pen} pen
+ * @param {Marks} marks
+ * @param {Projection} projection
+ */
 export function drawMarks(pen, marks, projection) {
   const { fill, focus, height, ringed = [] } = marks;
   const { x, y, radius, box } = projection;

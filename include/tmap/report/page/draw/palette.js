@@ -26,7 +26,10 @@ export const categories = [
   "#882255",
 ];
 
-/** Each takes a share from 0 to 1. @type {Record<"mean" | "enriched" | "declined", (share: number) => string>} */
+/**
+ * Each takes a share from 0 to 1.
+ * @type {Record<"mean" | "enriched" | "declined", (share: number) => string>}
+ */
 export const ramps = {
   mean: (share) => interpolateViridis(0.97 * share),
   enriched: (share) => interpolateRdBu(0.46 - 0.42 * share ** 0.8),

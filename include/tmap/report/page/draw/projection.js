@@ -13,10 +13,19 @@ function span(values) {
   return { middle: (low + high) / 2, size: high - low };
 }
 
-/** @param {number} value @param {number} low @param {number} high */
+/**
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-/** Where `marks` fall, in pixels, when they are fitted to `box` and then zoomed. @param {Marks} marks @param {Box} box @param {Zoom} zoom */
+/**
+ * Where `marks` fall, in pixels, when they are fitted to `box` and then zoomed.
+ * @param {Marks} marks
+ * @param {Box} box
+ * @param {Zoom} zoom
+ */
 export function project(marks, box, zoom) {
   const [width, height] = [box.right - box.left, box.bottom - box.top];
   const [across, up] = [span(marks.x), span(marks.y)];
@@ -48,7 +57,11 @@ export function project(marks, box, zoom) {
   };
 }
 
-/** The disc under a pointer, or nearly so. @param {Projection} projection @param {number[]} pointer */
+/**
+ * The disc under a pointer, or nearly so.
+ * @param {Projection} projection
+ * @param {number[]} pointer
+ */
 export function discAt({ x, y, radius }, [atX, atY]) {
   let [found, least] = [-1, 5];
   for (let disc = 0; disc < x.length; ++disc) {

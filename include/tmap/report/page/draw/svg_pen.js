@@ -13,7 +13,11 @@ const rectangle = ({ left, top, right, bottom }) => ({
   height: bottom - top,
 });
 
-/** @param {Node} parent @param {string} tag @param {Record<string, string | number | undefined>} attributes */
+/**
+ * @param {Node} parent
+ * @param {string} tag
+ * @param {Record<string, string | number | undefined>} attributes
+ */
 function add(parent, tag, attributes = {}) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes))
@@ -22,7 +26,12 @@ function add(parent, tag, attributes = {}) {
   return parent.appendChild(made);
 }
 
-/** The text of an SVG file with what `draw` draws. @param {number} width @param {number} height @param {(pen: Pen) => void} draw */
+/**
+ * The text of an SVG file with what `draw` draws.
+ * @param {number} width
+ * @param {number} height
+ * @param {(pen: Pen) => void} draw
+ */
 export function drawSvg(width, height, draw) {
   const viewBox = `0 0 ${width} ${height}`;
   const svg = add(new DocumentFragment(), "svg", { width, height, viewBox, "font-family": family });

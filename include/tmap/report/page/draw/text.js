@@ -15,14 +15,23 @@ export function textWidth(text, style = {}) {
   return ruler.measureText(text).width;
 }
 
-/** `text`, shortened until it fits. @param {string} text @param {number} room @param {TextStyle} style */
+/**
+ * `text`, shortened until it fits.
+ * @param {string} text
+ * @param {number} room
+ * @param {TextStyle} style
+ */
 export function fitted(text, room, style = {}) {
   let most = Math.min(text.length, 200);
   while (most > 4 && textWidth(shortened(text, most), style) > room) --most;
   return shortened(text, most);
 }
 
-/** @param {string} text @param {number} room @param {TextStyle} style */
+/**
+ * @param {string} text
+ * @param {number} room
+ * @param {TextStyle} style
+ */
 export function wrapped(text, room, style = {}) {
   /** @type {string[]} */
   const lines = [];

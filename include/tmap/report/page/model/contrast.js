@@ -4,12 +4,21 @@
 /** @import { Selection, Study } from "./study.js" */
 import { mask } from "./study.js";
 
-/** @param {Sparse} sparse @param {Uint8Array} side 1 inside. @param {Float64Array} weights @param {number[]} totals Of the weights on each side. */
+/**
+ * @param {Sparse} sparse
+ * @param {Uint8Array} side 1 inside.
+ * @param {Float64Array} weights
+ * @param {number[]} totals Of the weights on each side.
+ */
 function compare({ usual, places, values }, side, weights, totals) {
   const origin = [usual, values[0], 0].find(Number.isFinite) ?? 0; // Keeps the squares of dates from swamping their spread.
   const [counts, sums, unseen] = [[0, 0], [0, 0], [...totals]];
   let squares = 0;
-  /** @param {number} where @param {number} weight @param {number} value */
+  /**
+   * @param {number} where
+   * @param {number} weight
+   * @param {number} value
+   */
   function add(where, weight, value) {
     if (Number.isNaN(value)) return;
     counts[where] += weight;
@@ -32,7 +41,8 @@ function compare({ usual, places, values }, side, weights, totals) {
 /**
  * Each variable's mean inside and outside, and their difference in standard deviations of all, largest first.
  * A page without samples compares nodes, weighted by their sizes.
- * @param {Study} study @param {Selection} selection
+ * @param {Study} study
+ * @param {Selection} selection
  */
 export function contrast(study, selection) {
   const weights = study.samples ? study.samples.x.map(() => 1) : study.nodes.size;

@@ -2,7 +2,7 @@
 /** @import { Variable } from "./variable.js" */
 import { groups } from "d3-array";
 
-/**  @param {Variable[]} variables @returns {(string | number)[]} */
+/** @param {Variable[]} variables @returns {(string | number)[]} */
 function cells(variables) {
   const first = Array.from(variables[0].values());
   if (!variables[0].isShare) return first.map((value) => (Number.isNaN(value) ? "" : value));
@@ -17,8 +17,8 @@ function cells(variables) {
 }
 
 /**
- * The metadata's columns, put together again from their variables. A level that has no variable in the page is
- * "(other)", and a missing cell is empty.
+ * The metadata's columns, put together again from their variables. A level that has no variable in the page
+ * is "(other)", and a missing cell is empty.
  * @param {Study} study
  */
 export function metadataColumns(study) {

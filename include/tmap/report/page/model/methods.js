@@ -47,7 +47,10 @@ const names = {
   standardize: "standardised",
 };
 
-/** Most names that the table lacks are people's. @param {unknown} key */
+/**
+ * Most names that the table lacks are people's.
+ * @param {unknown} key
+ */
 const named = (key) => names[String(key)] ?? capitalised(String(key));
 
 /** @param {Parameters[string]} value */
@@ -56,7 +59,11 @@ function spelled(value) {
   return typeof value === "number" ? Number(value.toPrecision(4)) : value;
 }
 
-/** " (a = 1, b = 2)", for those of `keys` that were recorded. @param {Parameters} p @param {string[]} keys */
+/**
+ * " (a = 1, b = 2)", for those of `keys` that were recorded.
+ * @param {Parameters} p
+ * @param {string[]} keys
+ */
 function settings(p, keys) {
   const given = keys.filter((key) => p[key] !== undefined);
   const pairs = given.map((key) => `${key.replaceAll("_", " ")} = ${spelled(p[key])}`);

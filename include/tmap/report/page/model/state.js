@@ -19,7 +19,10 @@ export class State {
   /** @type {{keys: (keyof Choices)[], react: () => void}[]} */
   #watchers = [];
 
-  /** It opens on the leading finding, and on a host factor rather than a feature. @param {Study} study */
+  /**
+   * It opens on the leading finding, and on a host factor rather than a feature.
+   * @param {Study} study
+   */
   constructor(study) {
     const ranked = study.ranked("enriched");
     const factors = ranked.filter((variable) => variable.source === "metadata");
@@ -51,7 +54,11 @@ export class State {
       if (keys.some((key) => before[key] !== this.now[key])) react();
   }
 
-  /** An empty selection is none. @param {Selection} [selection] @param {number} [sample] */
+  /**
+   * An empty selection is none.
+   * @param {Selection} [selection]
+   * @param {number} [sample]
+   */
   select(selection, sample) {
     this.set({
       selection: selection?.nodes.length || selection?.samples.length ? selection : undefined,
@@ -59,7 +66,11 @@ export class State {
     });
   }
 
-  /** Calls `react` now, and whenever one of `keys` changes. @param {(keyof Choices)[]} keys @param {() => void} react */
+  /**
+   * Calls `react` now, and whenever one of `keys` changes.
+   * @param {(keyof Choices)[]} keys
+   * @param {() => void} react
+   */
   watch(keys, react) {
     this.#watchers.push({ keys, react });
     react();

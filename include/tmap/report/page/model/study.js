@@ -12,7 +12,10 @@ function points(axes) {
   return { x, y: y ?? x.map(() => 0) };
 }
 
-/** Spreads points over a second axis that the lens lacks, evenly and always alike. @param {Points} line */
+/**
+ * Spreads points over a second axis that the lens lacks, evenly and always alike.
+ * @param {Points} line
+ */
 const scattered = ({ x }) => ({ x, y: x.map((_, i) => (i * 0.618034) % 1) });
 
 /** @param {Scored} scored @param {Variable[]} variables */
@@ -60,7 +63,10 @@ export class Study {
     this.nodeCount = this.nodes.id.length;
     this.edges = { source: unpack(edges.source), target: unpack(edges.target) };
     this.samples = samples && { ids: samples.ids, ...onLens(samples.lens) };
-    /** The samples of each node, and the nodes of each sample. @type {number[][]} */
+    /**
+     * The samples of each node, and the nodes of each sample.
+     * @type {number[][]}
+     */
     this.members = range(this.nodeCount).map(() => []);
     /** @type {number[][]} */
     this.nodesOf = samples?.ids.map(() => []) ?? [];
@@ -85,14 +91,20 @@ export class Study {
     return [...this.variables].sort((a, b) => a.data[direction].rank - b.data[direction].rank);
   }
 
-  /** Each node's mean over its observed samples, or NaN. @param {Variable} variable */
+  /**
+   * Each node's mean over its observed samples, or NaN.
+   * @param {Variable} variable
+   */
   means(variable) {
     const values = variable.values();
     if (!this.samples) return values;
     return Float64Array.from(this.members, (members) => mean(members, (sample) => values[sample]) ?? NaN);
   }
 
-  /** The variables that are co-enriched with `variable`, heaviest first. @param {Variable | undefined} variable */
+  /**
+   * The variables that are co-enriched with `variable`, heaviest first.
+   * @param {Variable | undefined} variable
+   */
   partners(variable) {
     if (!this.findings) return [];
     const { variables, source, target, weight } = this.findings.pairs;
@@ -103,21 +115,36 @@ export class Study {
     });
   }
 
-  /** These nodes, with their members. @param {number[]} nodes @returns {Selection} */
+  /**
+   * These nodes, with their members.
+   * @param {number[]} nodes
+   * @returns {Selection}
+   */
   withMembers(nodes) {
     return { nodes, samples: union(nodes.map((node) => this.members[node])) };
   }
 
-  /** These samples, with the nodes that hold any of them. @param {number[]} samples @returns {Selection} */
+  /**
+   * These samples, with the nodes that hold any of them.
+   * @param {number[]} samples
+   * @returns {Selection}
+   */
   withNodes(samples) {
     return { nodes: union(samples.map((sample) => this.nodesOf[sample])), samples };
   }
 }
 
-/** Rising. @param {number[][]} lists */
+/**
+ * Rising.
+ * @param {number[][]} lists
+ */
 export const union = (lists) => [...new Set(lists.flat())].sort((a, b) => a - b);
 
-/** 1 at each of `places`. @param {number} length @param {number[]} places */
+/**
+ * 1 at each of `places`.
+ * @param {number} length
+ * @param {number[]} places
+ */
 export function mask(length, places) {
   const marks = new Uint8Array(length);
   for (const place of places) marks[place] = 1;

@@ -3,7 +3,10 @@
 
 import { spread, unpack, unpackSparse } from "./packed.js";
 
-/** The last named rank of "k__Bacteria;...;f__Rikenellaceae;g__". @param {string} lineage */
+/**
+ * The last named rank of "k__Bacteria;...;f__Rikenellaceae;g__".
+ * @param {string} lineage
+ */
 function taxon(lineage) {
   const ranks = lineage.split(/[;|]/).map((rank) => rank.trim().replace(/^\w__|^D_\d+__|^__$/, ""));
   const last = ranks.findLastIndex((rank) => rank !== "" && rank !== "Other");
@@ -64,7 +67,10 @@ export class Variable {
     return unpack(this.data[direction].scores);
   }
 
-  /** 1 or 0 for each node. @param {Direction} direction */
+  /**
+   * 1 or 0 for each node.
+   * @param {Direction} direction
+   */
   significant(direction) {
     const { significant } = this.data[direction];
     return significant ? unpack(significant) : new Float64Array(this.nodeCount);

@@ -8,7 +8,10 @@ export function download(name, contents) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Text that a spreadsheet would run gets an apostrophe, as in io/formula_guard.hpp. @param {string | number} cell */
+/**
+ * Text that a spreadsheet would run gets an apostrophe, as in io/formula_guard.hpp.
+ * @param {string | number} cell
+ */
 function guarded(cell) {
   if (typeof cell === "number") return Number.isNaN(cell) ? "" : String(cell);
   const isNumber = /^'*[+-](\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(cell);

@@ -21,7 +21,10 @@ export function showFinder(host, state) {
     oninput: search,
   });
 
-  /** Selects the nodes that hold it, or it alone if there are none. @param {number} sample */
+  /**
+   * Selects the nodes that hold it, or it alone if there are none.
+   * @param {number} sample
+   */
   function open(sample) {
     const nodes = study.nodesOf[sample];
     state.select(nodes.length > 0 ? study.withMembers(nodes) : study.withNodes([sample]), sample);

@@ -15,7 +15,11 @@ function countsLine({ counts: { samples, covered, nodes }, leftOut }) {
 
 /** @param {Scored["tally"]} tally */
 function findingsLine({ columns, metadata, table }) {
-  /** @param {{all: number, found: number}} count @param {string} noun @param {string} state */
+  /**
+   * @param {{all: number, found: number}} count
+   * @param {string} noun
+   * @param {string} state
+   */
   const part = ({ all, found }, noun, state) =>
     all > 0 && element("span", {}, element("b", {}, whole(found)), ` of ${counted(all, noun)} ${state}`);
   return [

@@ -25,7 +25,11 @@ function networkCard({
 
 /** @param {HTMLElement} host @param {State} state */
 export function showInspector(host, state) {
-  /** @param {string} id @param {Parameters<State["watch"]>[0]} keys @param {() => Child[] | false | undefined} contents */
+  /**
+   * @param {string} id
+   * @param {Parameters<State["watch"]>[0]} keys
+   * @param {() => Child[] | false | undefined} contents
+   */
   function section(id, keys, contents) {
     const card = host.appendChild(element("section", { id }));
     state.watch(keys, () => fill(card, ...(contents() || [])));

@@ -9,7 +9,11 @@ import { others } from "../draw/palette.js";
 import { project, unzoomed } from "../draw/projection.js";
 import { views } from "../views/views.js";
 
-/** @param {HTMLCanvasElement} canvas @param {View} view @param {State} state */
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {View} view
+ * @param {State} state
+ */
 function drawPreview(canvas, view, state) {
   const { clientWidth: width, clientHeight: height } = canvas;
   const pen = canvasPen(canvas, width, height);

@@ -8,7 +8,10 @@ import { number, whole } from "../format.js";
 import { switcher } from "./switcher.js";
 import { variableButton } from "./variable_button.js";
 
-/** Each sorts its best first. @type {{title: string, help: string, key: (variable: Variable, direction: Direction) => string | number}[]} */
+/**
+ * Each sorts its best first.
+ * @type {{title: string, help: string, key: (variable: Variable, direction: Direction) => string | number}[]}
+ */
 const columns = [
   { title: "Variable", help: "Its name", key: ({ label }) => label.toLowerCase() },
   {
@@ -62,7 +65,10 @@ export class Ranking {
     state.watch(["variable"], () => this.#reveal());
   }
 
-  /** Gives the number of variables that match. @param {string} query In lower case. */
+  /**
+   * Gives the number of variables that match.
+   * @param {string} query In lower case.
+   */
   search(query) {
     this.#query = query;
     return this.#draw();
@@ -151,7 +157,10 @@ export class Ranking {
       this.#list.scrollTop = top - clientHeight / 2;
   }
 
-  /** The arrow keys walk down the ranking. @param {KeyboardEvent} event */
+  /**
+   * The arrow keys walk down the ranking.
+   * @param {KeyboardEvent} event
+   */
   #step(event) {
     const row = /** @type {Element} */ (event.target).closest("tr");
     const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[

@@ -12,10 +12,17 @@ import { variableButton } from "./variable_button.js";
 
 /** @typedef {ReturnType<typeof contrast>} Differences */
 
-/** The page holds single precision, and the result files have six digits. @param {number} value */
+/**
+ * The page holds single precision, and the result files have six digits.
+ * @param {number} value
+ */
 const rounded = (value) => Number(value.toPrecision(6));
 
-/** A row for each sample with its metadata; in a page without samples, for each node. @param {State} state @param {Selection} selection */
+/**
+ * A row for each sample with its metadata; in a page without samples, for each node.
+ * @param {State} state
+ * @param {Selection} selection
+ */
 function selectionRows({ study, now: { variable } }, selection) {
   const { samples, nodes, nodesOf } = study;
   if (!samples) {
@@ -52,7 +59,12 @@ const differenceRows = (differences) => [
   ]),
 ];
 
-/** @param {State} state @param {Differences} all @param {Source} source @returns {Child[]} */
+/**
+ * @param {State} state
+ * @param {Differences} all
+ * @param {Source} source
+ * @returns {Child[]}
+ */
 function differenceList(state, all, source) {
   const differences = all.filter(({ variable }) => variable.source === source);
   if (differences.length === 0) return [];
@@ -72,7 +84,11 @@ function differenceList(state, all, source) {
   return [element("h3", {}, title, element("span", {}, "here vs the rest")), list, more];
 }
 
-/** @param {State} state @param {number[]} members @returns {Child[]} */
+/**
+ * @param {State} state
+ * @param {number[]} members
+ * @returns {Child[]}
+ */
 function memberList(state, members) {
   const ids = state.study.samples?.ids;
   if (!ids) return [];
@@ -83,7 +99,11 @@ function memberList(state, members) {
   return [element("h3", {}, "Members", element("span", {}, "click for metadata")), list, more];
 }
 
-/** @param {Study} study @param {number} sample @returns {Child[]} */
+/**
+ * @param {Study} study
+ * @param {number} sample
+ * @returns {Child[]}
+ */
 export function sampleCard(study, sample) {
   const nodes = study.nodesOf[sample].map((node) => study.nodes.id[node]);
   return [
@@ -101,7 +121,11 @@ export function sampleCard(study, sample) {
   ];
 }
 
-/** @param {State} state @param {Selection} selection @returns {Child[]} */
+/**
+ * @param {State} state
+ * @param {Selection} selection
+ * @returns {Child[]}
+ */
 export function selectionCard(state, selection) {
   const { study } = state;
   const differences = contrast(study, selection);

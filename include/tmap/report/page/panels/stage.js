@@ -12,14 +12,19 @@ import { views } from "../views/views.js";
 import { download } from "./download.js";
 import { followPointer } from "./pointer.js";
 
-/** With more discs and links than this, a gesture moves the last picture, which is drawn afresh at its end. */
+/**
+ * With more discs and links than this, a gesture moves the last picture, which is drawn afresh at its end.
+ */
 const mostDrawnLive = 6000;
 
 /** The large picture of the chosen view. */
 export class Stage {
   /** @type {Scene} */
   scene = { title: "", subtitle: "" };
-  /** Where the discs were last drawn. @type {Projection | undefined} */
+  /**
+   * Where the discs were last drawn.
+   * @type {Projection | undefined}
+   */
   projection;
   canvas = element("canvas", { role: "img" });
   /** Lies over the canvas, for what changes from moment to moment. */
@@ -85,7 +90,10 @@ export class Stage {
     canvas.toBlob((blob) => blob && download(`${this.scene.title}.png`, blob));
   }
 
-  /** Only the last action of a frame is taken. @param {() => void} action */
+  /**
+   * Only the last action of a frame is taken.
+   * @param {() => void} action
+   */
   #soon(action) {
     cancelAnimationFrame(this.#frame);
     this.host.setAttribute("aria-busy", "true");

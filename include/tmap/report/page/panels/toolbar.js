@@ -5,14 +5,21 @@ import { strataKind } from "../views/strata.js";
 import { views } from "../views/views.js";
 import { switcher } from "./switcher.js";
 
-/** @param {HTMLElement} host @param {State} state @param {Stage} stage */
+/**
+ * @param {HTMLElement} host
+ * @param {State} state
+ * @param {Stage} stage
+ */
 export function showToolbar(host, state, stage) {
   const { study } = state;
 
   /**
    * It shows while there is a choice, and the view uses `needed`.
    * @template {keyof Choices} Key
-   * @param {string} name @param {Key} key @param {[Choices[Key], string][]} options @param {keyof Choices} needed
+   * @param {string} name
+   * @param {Key} key
+   * @param {[Choices[Key], string][]} options
+   * @param {keyof Choices} needed
    */
   function control(name, key, options, needed = key) {
     const { group, show } = switcher(name, options, (value) => state.set({ [key]: value }));

@@ -2,7 +2,11 @@
 /** @import { Variable } from "../model/variable.js" */
 import { element } from "../dom.js";
 
-/** A variable's name, which chooses it. Short of room, a column's name gives way before its level. @param {State} state @param {Variable} variable */
+/**
+ * A variable's name, which chooses it. Short of room, a column's name gives way before its level.
+ * @param {State} state
+ * @param {Variable} variable
+ */
 export function variableButton(state, variable) {
   const { name, label, level, data } = variable;
   return element(

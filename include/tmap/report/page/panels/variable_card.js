@@ -11,7 +11,9 @@ import { variableButton } from "./variable_button.js";
 
 /**
  * A titled list in which a click chooses a variable.
- * @param {State} state @param {string[]} titles @param {{variable: Variable, colour: string, figure: string}[]} items
+ * @param {State} state
+ * @param {string[]} titles
+ * @param {{variable: Variable, colour: string, figure: string}[]} items
  */
 function variableList(state, [title, unit], items, batch = 8) {
   const list = element("ul", { class: "variables", "aria-label": title });
@@ -27,7 +29,11 @@ function variableList(state, [title, unit], items, batch = 8) {
   return [element("h3", {}, title, element("span", {}, unit)), list, more];
 }
 
-/** @param {State} state @param {Variable} variable @param {Direction} direction */
+/**
+ * @param {State} state
+ * @param {Variable} variable
+ * @param {Direction} direction
+ */
 function region(state, variable, direction) {
   const { score, nodes, samples } = variable.data[direction];
   const title = capitalised(direction);
@@ -78,7 +84,11 @@ export function strataCard(state) {
   return items.length > 0 ? variableList(state, ["Strata", "nodes / samples"], items, 12) : [];
 }
 
-/** @param {State} state @param {Variable} variable @returns {Child[]} */
+/**
+ * @param {State} state
+ * @param {Variable} variable
+ * @returns {Child[]}
+ */
 export function variableCard(state, variable) {
   const { name, label, source, data } = variable;
   const partners = state.study.partners(variable).map((partner) => ({

@@ -14,7 +14,9 @@ const onRamp = (ramp, share) => ramp(Math.round(255 * clamp(share, 0, 1)) / 255)
 
 /**
  * The top hundredth share the last colour, so that one outlier does not flatten the rest.
- * @param {Float64Array} values @param {string} title @returns {Colouring}
+ * @param {Float64Array} values
+ * @param {string} title
+ * @returns {Colouring}
  */
 export function byValue(values, title, missing = "missing") {
   const [low, highest] = extent(values);
@@ -58,7 +60,8 @@ export function byAnswer(values) {
 
 /**
  * Only significant nodes have a colour. With both directions, the scale runs from declined to enriched.
- * @param {{direction: Direction, scores: Float64Array, significant: Float64Array}[]} sides @returns {Colouring}
+ * @param {{direction: Direction, scores: Float64Array, significant: Float64Array}[]} sides
+ * @returns {Colouring}
  */
 export function byScore(sides) {
   const fill = Array.from(sides[0].scores, () => quiet);

@@ -14,7 +14,10 @@ export function lensAxes({ data: { axes } }) {
 
 /**
  * The nodes and edges, for any colouring.
- * @param {State} state @param {string[]} fill @param {(node: number) => string[]} details @returns {Marks}
+ * @param {State} state
+ * @param {string[]} fill
+ * @param {(node: number) => string[]} details
+ * @returns {Marks}
  */
 export function nodeMarks(state, fill, details) {
   const { study } = state;
@@ -41,7 +44,12 @@ export function nodeMarks(state, fill, details) {
   };
 }
 
-/** "Enriched in 5 and declined in 2 of 13 nodes". @param {Variable} variable @param {Direction[]} directions @param {number} nodes */
+/**
+ * "Enriched in 5 and declined in 2 of 13 nodes".
+ * @param {Variable} variable
+ * @param {Direction[]} directions
+ * @param {number} nodes
+ */
 function extentOf({ data }, directions, nodes) {
   const found = directions.filter((direction) => data[direction].nodes > 0);
   if (found.length === 0) return `Not ${directions.join(" or ")} in any node`;

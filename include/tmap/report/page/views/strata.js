@@ -6,10 +6,16 @@ import { categories, others, quiet } from "../draw/palette.js";
 import { whole } from "../format.js";
 import { nodeMarks } from "./network.js";
 
-/** The largest strata have colours of their own. @param {number} rank */
+/**
+ * The largest strata have colours of their own.
+ * @param {number} rank
+ */
 export const stratumColour = (rank) => categories[rank] ?? others;
 
-/** "features", "metadata" or "variables". @param {{variable: Variable}[]} sizes */
+/**
+ * "features", "metadata" or "variables".
+ * @param {{variable: Variable}[]} sizes
+ */
 export function strataKind(sizes) {
   const sources = new Set(sizes.map(({ variable }) => variable.source));
   return sources.size > 1 ? "variables" : sources.has("table") ? "features" : "metadata";

@@ -21,7 +21,10 @@ function legendOf(variables) {
 
 /**
  * Labels go to the chosen variable, then to those of `first`, or else to the leaders of each source in turn.
- * @param {State} state @param {Points & {variables: Variable[]}} points @param {Variable[]} first @returns {Marks}
+ * @param {State} state
+ * @param {Points & {variables: Variable[]}} points
+ * @param {Variable[]} first
+ * @returns {Marks}
  */
 function variableMarks(state, { x, y, variables }, first = []) {
   const scores = Float64Array.from(variables, ({ data }) => data.enriched.score);

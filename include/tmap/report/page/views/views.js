@@ -7,7 +7,10 @@ import { coenrichmentView, ordinationView } from "./variables.js";
 
 /** @typedef {{scene: (state: State) => Scene, uses: (keyof Choices)[], needsScores?: boolean}} View */
 
-/** Each view, with the choices that change it. @type {Record<string, View>} */
+/**
+ * Each view, with the choices that change it.
+ * @type {Record<string, View>}
+ */
 export const views = {
   Network: { scene: networkView, uses: ["variable", "colouring", "positions", "selection", "sample"] },
   Strata: {
