@@ -9,7 +9,8 @@ import { assertShows, read, Reader, table, tmap } from "./support.js";
 
 tmap("simulate --samples 400 --features 40 --out in");
 tmap(
-  "run --table in/table.tsv --metadata in/metadata.tsv --permutations 2000 --resolution 12 --coenrichment-percentile 100 --out out",
+  "run --table in/table.tsv --metadata in/metadata.tsv --permutations 2000 --resolution 12 " +
+    "--coenrichment-percentile 100 --out out",
 );
 
 const record = JSON.parse(read("out/run.json"));
@@ -51,6 +52,23 @@ test("the first screen has the run's counts, its leading factor and its methods"
   ])
     assert.ok(methods.includes(part), `no '${part}' in: ${methods}`);
   assert.doesNotMatch(methods, /undefined|NaN|false/);
+});
+
+test("the methods follow other choices", async (t) => {
+  tmap(
+    "run --table in/table.tsv --metadata in/metadata.tsv --permutations 200 --normalize hellinger " +
+      "--filter umap --metric jaccard --clusterer hdbscan --strata diet --adjust age --seed 7 --out other",
+  );
+  const methods = await (await Reader.open(t, "other")).text("#methods p");
+  for (const part of [
+    /Hellinger-transformed/,
+    /UMAP \(neighbours = \d+.*\) of Jaccard distances/,
+    /HDBSCAN \(min samples/,
+    /within strata \(diet\) and were adjusted for confounders \(age\)/,
+    /seed was 7/,
+  ])
+    assert.match(methods, part);
+  assert.doesNotMatch(methods, /undefined|NaN|false|Eps/);
 });
 
 test("the ranking is the summary in both directions, and can be sorted and searched", async (t) => {

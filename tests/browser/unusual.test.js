@@ -133,7 +133,8 @@ test("dragging 20,000 nodes moves their picture, and draws them only at the end"
   const grid = range(10000).map((i) => [`s${i}`, 1 + (i % 100), 1 + Math.floor(i / 100)]);
   writeTable("grid.tsv", [["id", "x", "y"], ...grid]);
   tmap(
-    "run --table grid.tsv --lens grid.tsv --normalize none --resolution 145 --overlap 0.5 --eps 9 --min-samples 1 --permutations 99 --out huge",
+    "run --table grid.tsv --lens grid.tsv --normalize none --resolution 145 --overlap 0.5 " +
+      "--eps 9 --min-samples 1 --permutations 99 --out huge",
   );
   const nodes = table("huge/nodes.tsv").length;
   assert.ok(nodes >= 20000);

@@ -50,7 +50,9 @@ export function page() {
   const style = bundle("style.css").text;
   /** @param {string} text */
   const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; script-src ${hash(script.text)}; style-src ${hash(style)}`;
+  const policy =
+    `default-src 'none'; base-uri 'none'; form-action 'none'; ` +
+    `script-src ${hash(script.text)}; style-src ${hash(style)}`;
   /** @type {Record<string, string>} */
   const parts = {
     policy: `<meta http-equiv="Content-Security-Policy" content="${policy}" />`,

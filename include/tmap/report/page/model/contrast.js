@@ -11,7 +11,8 @@ import { mask } from "./study.js";
  * @param {number[]} totals Of the weights on each side.
  */
 function compare({ usual, places, values }, side, weights, totals) {
-  const origin = [usual, values[0], 0].find(Number.isFinite) ?? 0; // Keeps the squares of dates from swamping their spread.
+  // Measuring from one of the values keeps the squares of dates from swamping their spread.
+  const origin = [usual, values[0]].find(Number.isFinite) ?? 0;
   const [counts, sums, unseen] = [[0, 0], [0, 0], [...totals]];
   let squares = 0;
   /**

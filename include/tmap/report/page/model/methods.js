@@ -95,7 +95,8 @@ function preparation(p) {
 /** @param {Data} data */
 function lens({ parameters: p, axes }) {
   const explained = axes.flatMap((axis) => (axis.explained ? [percent(axis.explained, 1)] : []));
-  const size = `${axes.length} ${axes.length === 1 ? "axis" : "axes"}${explained.length === axes.length ? `, explaining ${list(explained)} of the variance` : ""}`;
+  const shares = explained.length === axes.length ? `, explaining ${list(explained)} of the variance` : "";
+  const size = `${axes.length} ${axes.length === 1 ? "axis" : "axes"}${shares}`;
   if (!p.filter || p.filter === "given") return `The lens was supplied (${size}).`;
   const filters =
     list(String(p.filter).split(",").map(named)) + settings(p, ["perplexity", "neighbours", "min_distance"]);
@@ -109,12 +110,14 @@ function cells(p) {
     balanced: "overlapping cells of equal counts",
     ball: "overlapping balls",
   }[String(p.cover)];
-  const cover = `It was covered with ${shape ?? "a custom cover"}${settings(p, ["resolution", "overlap", "ball_radius"])}`;
+  const sizes = settings(p, ["resolution", "overlap", "ball_radius"]);
+  const cover = `It was covered with ${shape ?? "a custom cover"}${sizes}`;
   if (p.clusterer === "one") return [`${cover}, and each cell was one cluster.`];
   const method = p.clusterer ? named(p.clusterer) : "a custom method";
   const options = settings(p, ["eps", "min_samples", "min_cluster_size", "clusters", "height", "bins"]);
+  const metric = p.cluster_metric ? ` on ${distances(p, p.cluster_metric)}` : "";
   return [
-    `${cover}, and the samples of each cell were clustered by ${method}${options}${p.cluster_metric ? ` on ${distances(p, p.cluster_metric)}` : ""}.`,
+    `${cover}, and the samples of each cell were clustered by ${method}${options}${metric}.`,
     p.eps_percentile &&
       `Eps was set at percentile ${p.eps_percentile} of the distances between nearest neighbours.`,
     p.keep_noise && "Samples classed as noise were kept as nodes.",
@@ -126,8 +129,9 @@ function cells(p) {
 function network({ parameters: p, counts }) {
   const shared = Number(p.min_shared) > 1 ? `at least ${p.min_shared} samples` : "a sample";
   return (
-    `Joining clusters that shared ${shared} gave a network of ${counted(counts.nodes, "node")} and ${counted(counts.edges, "edge")} ` +
-    `in ${counted(counts.components, "component")}, covering ${whole(counts.covered)} of ${counted(counts.samples, "sample")}.`
+    `Joining clusters that shared ${shared} gave a network of ${counted(counts.nodes, "node")} and ` +
+    `${counted(counts.edges, "edge")} in ${counted(counts.components, "component")}, ` +
+    `covering ${whole(counts.covered)} of ${counted(counts.samples, "sample")}.`
   );
 }
 
@@ -143,30 +147,38 @@ function shuffling(p) {
   return `of the samples; for metadata, these ${list(design.split(" + "))}`;
 }
 
+/** @param {Parameters} p */
+function scorer(p) {
+  if (!p.permutations) return "a custom method";
+  return (
+    `SAFE (Baryshnikova 2016), summing ${p.node_weights === "size" ? "size-weighted " : ""}node means over ` +
+    `neighbourhoods of radius ${p.radius}, against ${whole(Number(p.permutations))} permutations ${shuffling(p)}`
+  );
+}
+
 /** @param {Data} data */
 function scoring({ parameters: p, scored }) {
   if (!scored) return [];
   const { metadata, table, columns } = scored.tally;
-  const what = list(
-    [counted(metadata.all, "metadata variable"), counted(table.all, "feature")].filter(
-      (text) => !text.startsWith("0 "),
-    ),
-  );
-  const within = `${p.node_weights === "size" ? "size-weighted " : ""}node means over neighbourhoods of radius ${p.radius}`;
+  const counts = [counted(metadata.all, "metadata variable"), counted(table.all, "feature")];
+  const what = list(counts.filter((text) => !text.startsWith("0 ")));
   const adjusted =
     p.correction === "none" ? "an unadjusted p" : p.correction ? "a Benjamini–Hochberg adjusted p" : "q";
+  const kept = p.coenrichment_percentile
+    ? `, keeping significant pairs up to percentile ${p.coenrichment_percentile} of the adjusted p-values`
+    : "";
   return [
-    p.permutations
-      ? `Local enrichment of ${what} was scored by SAFE (Baryshnikova 2016), summing ${within}, against ${counted(Number(p.permutations), "permutation")} ${shuffling(p)}.`
-      : `Local enrichment of ${what} was scored by a custom method.`,
     p.min_completeness &&
       `Columns observed in under ${number(100 * Number(p.min_completeness))}% of the samples were left out.`,
     p.fill_with_median && "Missing values were filled with the median.",
-    `A node was called enriched or declined at ${adjusted} ≤ ${p.alpha}, and variables were ranked by the sum of their SAFE scores over such nodes.`,
+    `Local enrichment of ${what} was scored by ${scorer(p)}.`,
+    `A node was called enriched or declined at ${adjusted} ≤ ${p.alpha}, and variables were ranked by the sum ` +
+      "of their SAFE scores over such nodes.",
     columns.all > 0 &&
-      "Each variable's overall association was tested on the same permutations, by the greater of a trend along the lens and a local statistic, with Benjamini–Hochberg adjustment.",
+      "Each variable's overall association was tested on the same permutations, by the greater of a trend " +
+        "along the lens and a local statistic, with Benjamini–Hochberg adjustment.",
     scored.coenrichment.all > 0 &&
-      `Co-enrichment was assessed by Fisher's exact test on enriched nodes${p.coenrichment_percentile ? `, keeping significant pairs up to percentile ${p.coenrichment_percentile} of the adjusted p-values` : ""}.`,
+      `Co-enrichment was assessed by Fisher's exact test on enriched nodes${kept}.`,
     p.seed && `The random seed was ${p.seed}.`,
   ];
 }
@@ -174,7 +186,7 @@ function scoring({ parameters: p, scored }) {
 /** @param {Data} data */
 export function methodsParagraph(data) {
   return [
-    `Data were analysed with tmap ${data.version}, an implementation of the method of Liao et al. (2019), which builds on Mapper (Singh et al. 2007).`,
+    `Data were analysed with tmap ${data.version}, an implementation of the Mapper-based method of Liao et al. (2019).`,
     ...preparation(data.parameters),
     lens(data),
     ...cells(data.parameters),

@@ -37,7 +37,8 @@ function pageLimits({ data, nodeCount, edges, variables, scoredCount, findings, 
   }
   const why =
     smallestGroup > 1
-      ? `It was written without per-sample data: it has no sample's id, place or value, no level of a column of ids or names, and no mean of fewer than ${smallestGroup} values.`
+      ? `It was written without per-sample data: it has no sample's id, place or value, no level of a ` +
+        `column of ids or names, and no mean of fewer than ${smallestGroup} values.`
       : "The study is too large for it to hold each sample, so it has the nodes' means.";
   return [why, ...cuts];
 }

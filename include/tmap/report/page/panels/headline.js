@@ -10,7 +10,8 @@ function countsLine({ counts: { samples, covered, nodes }, leftOut }) {
   const dropped = sum(leftOut, ({ kind, count }) => (kind === "sample" ? count : 0));
   const read = samples + dropped;
   const lost = read > covered ? `${whole(read - covered)} left out` : "none left out";
-  return `${counted(read, "sample")} read · ${whole(covered)} (${percent(covered / (read || 1))}) covered by ${counted(nodes, "node")} · ${lost}`;
+  const held = `${whole(covered)} (${percent(covered / (read || 1))}) covered by ${counted(nodes, "node")}`;
+  return `${counted(read, "sample")} read · ${held} · ${lost}`;
 }
 
 /** @param {Scored["tally"]} tally */

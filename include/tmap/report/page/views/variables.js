@@ -69,7 +69,9 @@ export function ordinationView(state) {
     };
   return {
     title: "Ordination of SAFE scores",
-    subtitle: `${counted(ordination.variables.length, "variable")}, close together if they are enriched in the same nodes. Size follows the enriched score.`,
+    subtitle:
+      `${counted(ordination.variables.length, "variable")}, close together if they are enriched in the same nodes. ` +
+      "Size follows the enriched score.",
     legend: legendOf(ordination.variables),
     marks: {
       ...variableMarks(state, ordination),
@@ -101,7 +103,9 @@ export function coenrichmentView(state) {
       : "";
   return {
     title: "Co-enrichment",
-    subtitle: `${counted(all, "pair")} of variables whose enriched nodes overlap more than by chance. Width follows the weight.${cut}`,
+    subtitle:
+      `${counted(all, "pair")} of variables whose enriched nodes overlap more than by chance. ` +
+      `Width follows the weight.${cut}`,
     legend: legendOf(variables),
     marks: {
       ...variableMarks(state, pairs, partners),
