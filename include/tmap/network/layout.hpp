@@ -33,7 +33,7 @@ inline Eigen::VectorXd node_radii(const Network& network) {
   for (Index node = 0; node < sizes.size(); ++node)
     sizes[node] = static_cast<double>(network[node].members.size());
   if (sizes.size() == 0) return sizes;
-  return 0.45 + 0.55 * (sizes / std::max(1.0, sizes.maxCoeff())).sqrt();
+  return 0.55 + 0.45 * (sizes / std::max(1.0, sizes.maxCoeff())).sqrt();
 }
 
 /// Each node's place on the first two axes of the lens. An axis that the lens lacks is 0.
@@ -105,6 +105,8 @@ inline NodePositions turned_like(NodePositions positions, const NodePositions& m
 
 /// Turns a long component to lie along the frame, if it can then be drawn a good deal larger.
 inline NodePositions laid_along(const NodePositions& positions, double aspect_ratio) {
+  if (positions.rows() == 2 || positions.rows() == 3)  // These look tidy only if level.
+    return turned(positions, {positions(1, 0) - positions(0, 0), positions(0, 1) - positions(1, 1)});
   const auto frame_height = [&](const NodePositions& drawn) {
     const Eigen::RowVector2d size = drawn.colwise().maxCoeff() - drawn.colwise().minCoeff();
     return std::max(size.x() / aspect_ratio, size.y()) + size.y() / 2;

@@ -4,8 +4,10 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 #include <numeric>
+#include <span>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include <tmap/core/pack.hpp>
@@ -41,8 +43,8 @@ class Springs {
     return energy;
   }
 
-  /// A rough drawing from path lengths alone, by Faloutsos and Lin's FastMap: each axis joins two pivots that
-  /// are far apart in what the earlier axis leaves unexplained.
+  /// A rough drawing from path lengths alone, by Faloutsos and Lin's FastMap: each axis joins the two pivots
+  /// that are furthest apart in what the earlier axis leaves unexplained.
   [[nodiscard]] Eigen::MatrixX2d sketch() const {
     Eigen::MatrixX2d positions = Eigen::MatrixX2d::Zero(count_, 2);
     for (Index axis = 0; axis < 2; ++axis) {
@@ -51,13 +53,11 @@ class Springs {
         const double explained = axis == 0 ? 0 : positions(node, 0) - positions(pivots_[k], 0);
         return path * path - explained * explained;
       };
-      const auto farthest_from = [&](Index from) {
-        return std::ranges::max(first_indices(std::ssize(pivots_)), {},
-                                [&](Index k) { return unexplained(pivots_[from], k); });
-      };
-      const Index first = farthest_from(0);
-      const Index second = farthest_from(first);
-      const double span = std::sqrt(std::max(1.0, unexplained(pivots_[first], second)));
+      std::tuple<double, Index, Index> widest{1, 0, 0};
+      for (Index a = 0; a < std::ssize(pivots_); ++a)
+        for (Index b = 0; b < a; ++b) widest = std::max(widest, {unexplained(pivots_[a], b), a, b});
+      const auto [square, first, second] = widest;
+      const double span = std::sqrt(square);
       for (Index node = 0; node < count_; ++node)
         positions(node, axis) = (unexplained(node, first) - unexplained(node, second)) / (2 * span);
     }
@@ -122,6 +122,7 @@ class Springs {
       const Springs& all = *springs;
       double* x = positions->col(0).data();
       double* y = positions->col(1).data();
+      const Real overshoot = Real::all(1.7F);  // Any below 2 settles, and long chains settle far sooner.
       Real energies;
       for (Index node = 0; node < all.count_; ++node) {
         const Real here_x = Real::all(static_cast<float>(x[node]));
@@ -141,8 +142,8 @@ class Springs {
           pull.add(Real::load(pivot_x + k) - here_x, Real::load(pivot_y + k) - here_y,
                    &all.paths_[node * all.width_ + k], &all.pivot_shares_[node * all.width_ + k]);
         }
-        x[node] += total(pull.x);
-        y[node] += total(pull.y);
+        x[node] += total(pull.x * overshoot);
+        y[node] += total(pull.y * overshoot);
         energies += pull.energy;
       }
       *energy = total(energies);
