@@ -84,6 +84,15 @@ inline Names split_lineage(std::string_view lineage) {
   return names;
 }
 
+/// The name at the lowest rank that has one, with the genus before a species; or nothing.
+inline std::string lowest_name(std::string_view lineage) {
+  Names ranks = split_lineage(lineage);
+  std::erase_if(ranks, [](const std::string& rank) { return rank.empty() || rank.ends_with("__"); });
+  if (ranks.size() > 1 && ranks.back().starts_with("s__"))
+    return ranks[ranks.size() - 2] + ' ' + ranks.back();
+  return ranks.empty() ? "" : ranks.back();
+}
+
 }  // namespace detail
 
 /// Adds up the features whose lineages agree down to `rank`. Each sum is named by that whole lineage, so
