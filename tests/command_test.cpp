@@ -1,10 +1,13 @@
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
-#include "support.hpp"
+#include <tmap/figure.hpp>
+
+#include "drawn.hpp"
 
 namespace {
 
@@ -370,4 +373,107 @@ TEST_CASE_FIXTURE(Shell, "slips get one message and a status") {
   fail("run --table t.csv --out t.csv", 1, {"choose a folder"});
   succeed("run --help");
   check_mentions(output, {"--permutations", "5000"});
+}
+
+TEST_CASE_FIXTURE(CohortShell, "figures from a run's files are those that the library draws") {
+  succeed(run + "--enterotypes 3 --out out");
+  const tmap::Table taxa = tmap::relative_abundance(tmap::read_table(path / "in/table.tsv"));
+  tmap::Variables variables = tmap::encode(tmap::read_metadata(path / "in/metadata.tsv"), taxa.samples());
+  variables.append(tmap::Variables(taxa));
+  const auto [network, enrichment, enriched, declined] =
+      tmap::analyze(tmap::Mapper{}, tmap::Safe{500}, taxa, variables);
+  const auto plotted = [&](const std::string& flags) {
+    succeed("plot --results out --out figure.svg " + flags);
+    Drawn(read("figure.svg")).check_legible();
+    return read("figure.svg");
+  };
+  // Scores are rounded in the files, which can move a colour by a step, so words and outlines are compared.
+  const auto gist = [](const std::string& svg) {
+    const Drawn drawn(svg);
+    std::multiset<std::string> parts;
+    for (const auto& text : drawn.texts) parts.insert(text.words);
+    for (const auto& disc : drawn.discs)
+      parts.insert(tmap::detail::message(disc.centre, disc.stroke, disc.hint));
+    return parts;
+  };
+  const std::string last_feature = enriched.back().name;  // network.graphml lacks its means.
+
+  CHECK(gist(plotted("--variable age")) ==
+        gist(network_figure(network, {by_score(variables, enrichment, "age")})));
+  CHECK(gist(plotted("--kind decline --variable age")) ==
+        gist(network_figure(network, {by_score(variables, enrichment, "age", tmap::Direction::declined)})));
+  for (const std::string& name : {std::string("age"), last_feature})
+    CHECK(plotted("--kind mean --variable " + name) ==
+          network_figure(network, {by_mean(network, variables, name)}));
+  CHECK(plotted("--kind size --positions lens --width 85 --title T") ==
+        network_figure(network, {}, {.width = 85, .title = "T", .placement = tmap::Placement::lens}));
+  CHECK(plotted("--kind strata --source table") ==
+        network_figure(
+            network, {by_stratum(variables, stratify(network, variables, enrichment, tmap::Source::table))}));
+  CHECK(gist(plotted("--kind ranking")) == gist(ranking_figure(enriched, origin(network).lens, variables)));
+  CHECK(gist(plotted("--kind ordination")) ==
+        gist(ordination_figure(ordinate_scores(variables, enrichment), enriched)));
+  CHECK(gist(plotted("--kind coenrichment")) ==
+        gist(coenrichment_figure(coenrichment(variables, enrichment))));
+  CHECK(Drawn(plotted("--kind strata")).says("Enterotype"));
+  for (const std::string_view kind : {"enrichment", "decline", "mean", "levels"})
+    CHECK(Drawn(plotted("--kind " + std::string(kind))).discs.size() > num_vertices(network));
+}
+
+TEST_CASE_FIXTURE(CohortShell, "plot takes labels, inputs that have moved, and a network alone") {
+  succeed(run + "--out out");
+  const std::string plot = "plot --results out --out figure.svg ";
+  write("labels.csv", "name,Label,Group\nage,体重 & <b>,Body\nnobody,x,\n");
+  succeed(plot + "--kind ranking --labels labels.csv");
+  check_mentions(output, {"did not score: 'nobody'", "Wrote the ranking figure to figure.svg"});
+  const std::string ranking = read("figure.svg");
+  CHECK((Drawn(ranking).says("体重 & <b>") && Drawn(ranking).says("Body")));
+
+  fs::rename(path / "in", path / "moved");
+  fail(plot + "--kind ranking", 1, {"in/metadata.tsv", "--metadata", "--no-envfit"});
+  CHECK(read("figure.svg") == ranking);
+  succeed(plot + "--kind ranking --labels labels.csv --metadata moved/metadata.tsv");
+  CHECK(read("figure.svg") == ranking);
+  succeed(plot + "--kind ranking --no-envfit");
+  succeed(plot + "--kind mean --variable age");
+  const std::string ages = read("figure.svg");
+
+  succeed("network --table moved/table.tsv --out out");
+  succeed(plot);
+  check_mentions(output, {"the size figure"});
+  succeed(plot + "--variable age --metadata moved/metadata.tsv");
+  CHECK(read("figure.svg") == ages);
+  fail(plot + "--kind strata", 1, {"out/strata.tsv", "tmap run"});
+}
+
+TEST_CASE_FIXTURE(CohortShell, "plot names the file and the cure, and overwrites nothing of others'") {
+  succeed(run + "--out out");
+  const std::string plot = "plot --results out --out figure.svg ";
+  fail("plot --results in --out figure.svg", 1, {"in: ", "run.json", "tmap run"});
+  fail("plot --results out --out figure.png", 1, {"figure.png", ".svg"});
+  fail("plot --results out --out in", 1, {"this is a folder"});
+  fail(plot + "--variable AGE", 1, {"out/summary.tsv", "'AGE'", "'age'"});
+  fail(plot + "--kind mean --variable nobody", 1, {"'nobody'", "--metadata"});
+  fail(plot + "--kind ranking --positions lens", 2, {"--positions has no effect"});
+  fail(plot + "--labels in/metadata.tsv", 1, {"in/metadata.tsv", "'label' or 'group'"});
+
+  const std::string scores = read("out/scores.tsv");
+  write("out/scores.tsv", "node\trenamed" + scores.substr(std::string("node\tage").size()));
+  fail(plot + "--variable age", 1, {"out/scores.tsv", "no scores for 'age'"});
+  write("out/scores.tsv", scores.substr(0, scores.find("\n5\t") + 1));
+  fail(plot, 1, {"out/scores.tsv", "5 rows", "run again"});
+  write("out/coenrichment.tsv", "source\ttarget\tweight\nage\tstranger\t3\n");
+  fail(plot + "--kind coenrichment", 1, {"out/coenrichment.tsv, line 2", "'stranger'"});
+  CHECK(!fs::exists(path / "figure.svg"));
+
+  write("figure.svg", "mine");
+  fail(plot + "--kind size", 1, {"figure.svg"});
+  CHECK(read("figure.svg") == "mine");
+}
+
+TEST_CASE_FIXTURE(CohortShell, "--memory limits what is kept, and changes no result") {
+  succeed(run + "--out roomy");
+  succeed(run + "--memory 0 --out tight");
+  CHECK(files("tight", ".tsv") == files("roomy", ".tsv"));
+  fail("test --table in/table.tsv --metadata in/metadata.tsv --memory 0 --out tests", 1, {"memory budget"});
 }

@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include <tmap/workflow/plot.hpp>
 #include <tmap/workflow/side_jobs.hpp>
 
 /// The few lines that a run ends with.
@@ -63,13 +64,9 @@ inline void print_left_out(std::ostream& out, const std::vector<tmap::Omission>&
 inline std::string label(const tmap::SummaryRow& row, const tmap::Taxonomy& taxonomy) {
   const auto feature = std::ranges::find(taxonomy.features, row.name);
   if (row.source != tmap::Source::table || feature == taxonomy.features.end()) return row.name;
-  tmap::Names ranks = tmap::detail::split_lineage(taxonomy.lineages[feature - taxonomy.features.begin()]);
-  std::erase_if(ranks, [](const std::string& rank) { return rank.empty() || rank.ends_with("__"); });
-  if (ranks.size() > 1 && ranks.back().starts_with("s__"))
-    ranks.back().insert(0, ranks[ranks.size() - 2] + ' ');
+  const std::string taxon = tmap::detail::lowest_name(taxonomy.lineages[feature - taxonomy.features.begin()]);
   const bool is_sequence = row.name.size() > 32 && row.name.find_first_not_of("ACGTN") == std::string::npos;
-  return (is_sequence ? row.name.substr(0, 29) + "..." : row.name) +
-         (ranks.empty() ? "" : "  " + ranks.back());
+  return (is_sequence ? row.name.substr(0, 29) + "..." : row.name) + (taxon.empty() ? "" : "  " + taxon);
 }
 
 inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap::Source source) {
@@ -234,6 +231,15 @@ inline void print_closing_lines(std::ostream& out, const tmap::RankingComparison
       << " in common (p = " << found.top.p << ')' << (found.top.names.empty() ? "" : ": ")
       << tmap::detail::quote_some(found.top.names, 10) << ".\nEach step is in "
       << (settings.out / "rankings.tsv").string() << ".\n";
+}
+
+inline void print_closing_lines(std::ostream& out, const tmap::Plot& plot,
+                                const tmap::PlotSettings& settings) {
+  if (!plot.unused_labels.empty())
+    out << settings.labels.string()
+        << " names what the run did not score: " << tmap::detail::quote_some(plot.unused_labels, 3) << ".\n";
+  out << "Wrote the " << tmap::figure_kind_names.at(static_cast<std::size_t>(plot.kind)) << " figure to "
+      << settings.out.string() << ".\n";
 }
 
 }  // namespace cli

@@ -19,6 +19,8 @@
 
 namespace cli {
 
+using tmap::Index;
+
 inline constexpr double unbounded = std::numeric_limits<double>::max();
 
 /// The numbers that a flag takes, so that a slip is caught before any work is done.
@@ -26,6 +28,10 @@ struct Range {
   double lowest = 0;
   double highest = unbounded;
 };
+
+inline constexpr Range counts{1, 1e9};
+inline constexpr Range shares{0, 1};
+inline constexpr Range percentiles{0, 100};
 
 /// Adds flags to one subcommand, under the heading that was last given.
 class FlagSet {

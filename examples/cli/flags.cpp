@@ -6,16 +6,13 @@
 #include <tmap/core/simd.hpp>
 #include <tmap/version.hpp>
 
+#include "flag_checks.hpp"
 #include "flag_set.hpp"
+#include "network_flags.hpp"
+#include "plot_flags.hpp"
 
 namespace cli {
 namespace {
-
-using tmap::Index;
-
-constexpr Range counts{1, 1e9};
-constexpr Range shares{0, 1};
-constexpr Range percentiles{0, 100};
 
 void add_table_reading(FlagSet& flags, tmap::RunSettings& settings, const std::string& rank_help) {
   flags.choice<tmap::SamplesIn>("--samples-in", settings.files.samples_in, {"rows", "columns"},
@@ -42,113 +39,6 @@ void add_table(FlagSet& flags, tmap::RunSettings& settings) {
                "relative divides each sample by its sum");
   flags.number<double>("--pseudocount", steps.pseudocount, {},
                        "For clr and aitchison; by default the smallest positive value");
-}
-
-void add_metric(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
-  flags.heading("Distances");
-  flags.word("--metric", settings.metric.for_lens, names.metrics,
-             "For the lens; after clr or standardize the default is euclidean");
-  flags.path("--tree", settings.files.tree, "A rooted phylogeny, Newick or .qza, for UniFrac");
-  flags.number("--minkowski-p", settings.metric.minkowski.p, {0, 20},
-               "More gives the largest differences more say");
-  flags.number("--unifrac-alpha", settings.metric.unifrac_alpha, shares,
-               "More gives abundant lineages more say");
-}
-
-void add_cluster_metric(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
-  tmap::Names cluster_metrics = names.metrics;
-  cluster_metrics.emplace_back(tmap::given_metric);
-  flags
-      .text("--cluster-metric", "NAME", "For clustering: any of the above, or given for --distances",
-            [=, &settings](const std::string& name) {
-              settings.metric.for_clusters =
-                  cluster_metrics[FlagSet::find_word("--cluster-metric", name, cluster_metrics)];
-            })
-      ->default_str(settings.metric.for_clusters);
-}
-
-void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
-  flags
-      .path("--distances", settings.files.distances,
-            "Square, PHYLIP or .qza: for the lens, and without a table for clustering too")
-      ->excludes("--metric");
-
-  tmap::FilterSettings& filter = settings.filter;
-  flags.heading("Lens");
-  const auto store_filters = [&](const tmap::Names& chosen) {
-    for (const std::string& name : chosen) FlagSet::find_word("--filter", name, names.filters);
-    filter.names = chosen;
-  };
-  flags
-      .texts("--filter", "NAME",
-             "Several, with commas between them, are joined" + FlagSet::listed(names.filters), store_filters)
-      ->delimiter(',')
-      ->default_str(filter.names[0]);
-  flags.number("--components", filter.components, {1, 100}, "Axes of pcoa, pca, mds, tsne, umap or --lens");
-  flags
-      .numbers<Index>("--axes", filter.pcoa_axes, {1, 100},
-                      "Axes of pcoa or --lens, counted from 1, such as 1,3")
-      ->excludes("--components");
-  flags.texts("--columns", "FEATURE", "Features that the filter columns takes as axes",
-              [&](const tmap::Names& features) { filter.columns.features = features; });
-  flags.number("--perplexity", filter.perplexity, {1}, "About how many neighbours tsne keeps near");
-  flags.number("--neighbours", filter.neighbours, counts, "For umap and knn_density; more smooths");
-  flags.number("--min-distance", filter.min_distance, shares, "How closely umap may pack samples");
-  flags.number<double>("--bandwidth", filter.density.bandwidth, {},
-                       "For gaussian_density; by default from the nearest neighbours");
-  flags
-      .path("--lens", settings.files.lens,
-            "In place of a filter: an ordination, or a row per sample and a column per axis")
-      ->excludes("--filter")
-      ->excludes("--metric");
-}
-
-void add_cover(FlagSet& flags, tmap::CoverSettings& cover, const PolicyNames& names) {
-  flags.heading("Cover");
-  flags.word("--cover", cover.name, names.covers, "balanced puts equally many samples in each interval");
-  flags.numbers<Index>("--resolution", cover.grid.resolution, counts,
-                       "Intervals, for all axes or each; by default the most that keep 80% of the samples");
-  flags
-      .numbers<double>("--overlap", cover.grid.overlap, {},
-                       "Interval widths added on both sides, for all axes or each")
-      ->default_str("0.75");
-  flags.number<double>("--ball-radius", cover.ball.radius, {},
-                       "By default the smallest that keeps 80% of the samples");
-}
-
-void add_clusterer(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
-  tmap::ClustererSettings& clusterer = settings.clusterer;
-  flags.heading("Nodes and edges");
-  flags.word("--clusterer", clusterer.name, names.clusterers,
-             "single, average and complete are linkages; one keeps each cell whole");
-  flags
-      .text("--eps-percentile", "X",
-            "Sets eps among the distances to nearest neighbours; more joins clusters",
-            [&](const std::string& rank) {
-              clusterer.dbscan.eps =
-                  tmap::Percentile{FlagSet::parse<double>("--eps-percentile", rank, percentiles)};
-            })
-      ->default_str("95");
-  flags.number<double>("--eps", clusterer.dbscan.eps, {}, "Samples this close are neighbours")
-      ->excludes("--eps-percentile");
-  flags.number<Index>("--min-samples", clusterer.dbscan.min_samples, counts,
-                      "Neighbours that a core needs, itself included; by default 3, or fewer in a tiny "
-                      "study; for hdbscan, --min-cluster-size");
-  flags.number("--min-cluster-size", clusterer.hdbscan.min_cluster_size, {2, 1e9}, "For hdbscan");
-  flags.number<double>("--height", clusterer.linkage.height, {},
-                       "Where a linkage is cut; by default at its first gap");
-  flags.number("--bins", clusterer.linkage.bins, counts, "For finding that gap; more find narrower ones")
-      ->excludes("--height");
-  flags.number("--clusters", clusterer.k_medoids.clusters, counts, "For kmedoids, in each cell");
-}
-
-void add_nerve(FlagSet& flags, tmap::RunSettings& settings) {
-  flags.number("--min-shared", settings.nerve.min_shared, counts,
-               "Samples that two nodes must share to be joined");
-  flags.toggle("--keep-noise", settings.nerve.keep_noise,
-               "Give each sample that joins no cluster a node of its own");
-  flags.toggle("--merge-identical", settings.nerve.merge_identical,
-               "Keep one of any nodes that have the same samples");
 }
 
 void add_enrichment(FlagSet& flags, tmap::RunSettings& settings) {
@@ -212,29 +102,6 @@ void add_findings(FlagSet& flags, tmap::RunSettings& settings, bool can_rebuild)
       ->needs("--stability");
   flags.number("--jitter", wanted.stability.jitter, {0, 0.9}, "How far their parameters stray")
       ->needs("--stability");
-}
-
-void add_sweep(FlagSet& flags, tmap::Sweep& sweep) {
-  flags.heading("Settings to try, with commas between them");
-  flags.numbers<Index>("--resolution", sweep.resolutions, counts,
-                       "By default five, around 1.2 times the root of the samples");
-  flags.numbers<double>("--overlap", sweep.overlaps, {}, "Interval widths added on both sides")
-      ->default_str("0.5,0.75,0.9");
-  const auto add_eps = [&](const std::string& name, bool is_percentile, const std::string& help) {
-    const auto store = [=, &sweep](const tmap::Names& words) {
-      sweep.eps.clear();
-      for (const std::string& word : words) {
-        const auto value = FlagSet::parse<double>(name, word, is_percentile ? percentiles : Range{});
-        sweep.eps.push_back(is_percentile ? tmap::Radius(tmap::Percentile{value}) : value);
-      }
-    };
-    return flags.texts(name, "X", help, store)->delimiter(',');
-  };
-  add_eps("--eps-percentile", true, "Among the distances to nearest neighbours")->default_str("90,95,99");
-  add_eps("--eps", false, "Distances, in their place")->excludes("--eps-percentile");
-  flags.numbers<Index>("--min-samples", sweep.min_samples, counts, "Neighbours that a core needs")
-      ->default_str("2,3,5");
-  flags.heading("Nodes and edges");
 }
 
 void add_axis_selection(FlagSet& flags, Request& request) {
@@ -317,6 +184,7 @@ void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request
   };
   tmap::RunSettings& settings = request.settings;
   if (is({inspect})) return add_inspection(flags, request);
+  if (is({plot})) return add_plotting(flags, request);
   add_output(flags, command, settings);
   if (is({run, network, enrich}))
     flags.opt_out("--no-sample-data", settings.reports_samples,
@@ -349,78 +217,6 @@ void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request
   add_running(flags, request);
 }
 
-bool has_flag(const CLI::App& command, const std::string& flag) {
-  const CLI::Option* option = command.get_option_no_throw(flag);
-  return option != nullptr && option->count() > 0;
-}
-
-/// Refuses a flag that the chosen policies would ignore.
-void refuse_idle_flags(const CLI::App& command, const tmap::RunSettings& settings) {
-  const auto is_given = [&](const std::string& flag) { return has_flag(command, flag); };
-  const auto only_with = [&](const tmap::Names& flags, const std::string& chooser, const tmap::Names& chosen,
-                             const tmap::Names& users) {
-    const auto idle = std::ranges::find_if(flags, is_given);
-    if (idle == flags.end() || std::ranges::find_first_of(chosen, users) != chosen.end()) return;
-    throw CLI::ValidationError(*idle + " has no effect without " + chooser + " " +
-                               CLI::detail::join(users, "|"));
-  };
-  const tmap::Names metrics{settings.metric.for_lens, settings.metric.for_clusters};
-  const tmap::Names& filters = settings.filter.names;
-  const tmap::Names clusterer{settings.clusterer.name};
-  only_with({"--minkowski-p"}, "--metric", metrics, {"minkowski"});
-  only_with({"--unifrac-alpha"}, "--metric", metrics, {"generalized_unifrac"});
-  only_with({"--axes"}, "--filter", filters, {"pcoa"});
-  only_with({"--columns"}, "--filter", filters, {"columns"});
-  only_with({"--perplexity"}, "--filter", filters, {"tsne"});
-  only_with({"--min-distance"}, "--filter", filters, {"umap"});
-  only_with({"--neighbours"}, "--filter", filters, {"umap", "knn_density"});
-  only_with({"--bandwidth"}, "--filter", filters, {"gaussian_density"});
-  only_with({"--resolution", "--overlap"}, "--cover", {settings.cover.name}, {"grid", "balanced"});
-  only_with({"--ball-radius"}, "--cover", {settings.cover.name}, {"ball"});
-  only_with({"--eps", "--eps-percentile"}, "--clusterer", clusterer, {"dbscan"});
-  only_with({"--min-samples"}, "--clusterer", clusterer, {"dbscan", "hdbscan"});
-  only_with({"--min-cluster-size"}, "--clusterer", clusterer, {"hdbscan"});
-  only_with({"--height", "--bins"}, "--clusterer", clusterer, {"single", "average", "complete"});
-  only_with({"--clusters"}, "--clusterer", clusterer, {"kmedoids"});
-  only_with({"--subject", "--strata", "--adjust", "--time"}, "--shuffle",
-            {settings.safe.null.moves_nodes ? "nodes" : "samples"}, {"samples"});
-}
-
-/// Checks that the inputs are enough, and settles the defaults that depend on other flags.
-void reconcile(const CLI::App& command, Request& request) {
-  tmap::RunSettings& settings = request.settings;
-  const auto is_given = [&](const std::string& flag) { return has_flag(command, flag); };
-  request.simulation.seed = settings.seed;
-  if (command.get_option_no_throw("--table") == nullptr) return;
-  refuse_idle_flags(command, settings);
-  const std::string other_source = request.command == Command::enrich ? "--metadata" : "--distances";
-  if (!is_given("--table") && !is_given(other_source))
-    throw CLI::RequiredError(request.command == Command::distances ? "--table"
-                                                                   : "--table or " + other_source);
-  const tmap::Names of_table{"--rank",   "--taxonomy",       "--samples-in", "--min-depth",
-                             "--rarefy", "--min-prevalence", "--tree"};
-  if (const auto idle = std::ranges::find_if(of_table, is_given);
-      idle != of_table.end() && !is_given("--table"))
-    throw CLI::ValidationError(*idle + " has no effect without --table");
-
-  const tmap::Normalization normalization = settings.preparation.normalization;
-  const bool has_negatives =
-      normalization == tmap::Normalization::clr || normalization == tmap::Normalization::standardize;
-  if (has_negatives && !is_given("--metric")) settings.metric.for_lens = tmap::Euclidean::name;
-  if (is_given("--min-samples"))
-    settings.clusterer.hdbscan.min_samples = settings.clusterer.dbscan.min_samples;
-  for (Index& axis : settings.filter.pcoa_axes) --axis;
-  if (request.command == Command::select_axes) {
-    if (is_given("--axes") || settings.filter.names.size() > 1)
-      throw CLI::ValidationError("axes are selected among the first --components of one filter");
-    if (!is_given("--components")) settings.filter.components = 10;
-    if (!is_given("--score") && !is_given("--target")) settings.scored = tmap::Scored::metadata;
-  }
-  settings.files.lens_axes = is_given("--components")
-                                 ? tmap::detail::first_indices(settings.filter.components)
-                                 : settings.filter.pcoa_axes;
-}
-
 }  // namespace
 
 std::optional<int> parse_flags(int argc, const char* const* argv, const PolicyNames& names,
@@ -443,6 +239,7 @@ std::optional<int> parse_flags(int argc, const char* const* argv, const PolicyNa
   add_command("run", Command::run, "Build the network and score every variable on it");
   add_command("network", Command::network, "Build the network alone");
   add_command("enrich", Command::enrich, "Score more variables on a saved network");
+  add_command("plot", Command::plot, "Draw a figure from a finished run, as SVG");
   add_command("test", Command::test, "Run envfit, PERMANOVA and ANOSIM on every metadata column");
   add_command("tune", Command::tune, "Try many covers and clusterings, and recommend one");
   add_command("select-axes", Command::select_axes,

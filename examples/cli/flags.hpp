@@ -6,16 +6,30 @@
 
 #include <tmap/core/execution.hpp>
 #include <tmap/data/simulate.hpp>
+#include <tmap/workflow/plot/settings.hpp>
 #include <tmap/workflow/settings.hpp>
 
 namespace cli {
 
-enum class Command { run, network, enrich, test, tune, select_axes, compare, distances, inspect, simulate };
+enum class Command {
+  run,
+  network,
+  enrich,
+  plot,
+  test,
+  tune,
+  select_axes,
+  compare,
+  distances,
+  inspect,
+  simulate
+};
 
 /// What the command line asks for.
 struct Request {
   Command command = Command::run;
   tmap::RunSettings settings;
+  tmap::PlotSettings plot;
   tmap::Simulation simulation;
   tmap::TableFormat simulated_format = tmap::TableFormat::tsv;
   std::filesystem::path inspected;

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include <tmap/formats/inspect.hpp>
+#include <tmap/workflow/plot.hpp>
 #include <tmap/workflow/side_jobs.hpp>
 
 #include "closing_lines.hpp"
@@ -35,6 +36,8 @@ void carry_out(const cli::Request& request, const tmap::Execution& execution, st
       return print_closing_lines(out, tmap::run(tmap::Job::enrichment, settings, execution), settings);
     case network:
       return print_closing_lines(out, tmap::run(tmap::Job::network, settings, execution), settings);
+    case plot:
+      return print_closing_lines(out, tmap::save_plot(request.plot, execution), request.plot);
     case test:
       return print_closing_lines(out, tmap::save_tests(settings, execution), settings);
     case tune:

@@ -11,34 +11,15 @@
 
 #include <tmap/io/write_analyses.hpp>
 #include <tmap/workflow/run.hpp>
+#include <tmap/workflow/single_file.hpp>
 
 /// The jobs that come before or after a run, and write one table each.
 namespace tmap::inline v0 {
 
-namespace detail {
-
-/// Runs `work`, and has `write` put its result in the file `name`, as safely as a run writes its folder.
-template <class Work, class Write>
-auto save_one(const std::filesystem::path& out, const std::string& name, const Execution& execution,
-              Work work, Write write) {
-  OutputFolder folder(out, "wrote-" + name);
-  folder.require_free(name);
-  auto result = work();
-  folder.write(name, [&](std::ostream& file) { write(file, result); });
-  execution.stop_if_cancelled();
-  folder.commit();
-  return result;
-}
-
-}  // namespace detail
-
 /// Writes the distances under the lens's metric to the file `settings.out`.
 inline Study save_distances(const RunSettings& settings, const Execution& execution = {}) {
-  const std::filesystem::path& file = settings.out;
-  if (std::error_code ignored; !file.has_filename() || is_directory(file, ignored))
-    throw FileError(file.string() + ": this is a folder; name a file for the distances");
-  return detail::save_one(
-      file.has_parent_path() ? file.parent_path() : ".", file.filename().string(), execution,
+  return detail::save_as(
+      settings.out, "the distances", execution,
       [&] { return detail::load_for(settings, {settings.metric.for_lens}, execution); },
       [&](std::ostream& out, const Study& study) {
         write_distances(out, named_space(study, settings.metric.for_lens, settings), execution);

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <string>
+
+#include <tmap/data/taxonomy.hpp>
+#include <tmap/figure/options.hpp>
+#include <tmap/formats/payload.hpp>
+#include <tmap/io/sheet.hpp>
+
+/// Where the labels and groups of a figure's variables come from.
+namespace tmap::inline v0::detail {
+
+/// A feature that has no label yet is called after its taxon, with enough of its id to find it by.
+inline void add_taxon_labels(FigureOptions& options, const Taxonomy& taxonomy) {
+  for (std::size_t i = 0; const std::string& feature : taxonomy.features) {
+    const std::string& lineage = taxonomy.lineages[i++];
+    if (feature.find(lowest_name(lineage)) != std::string::npos) continue;
+    const bool is_hash =
+        feature.size() >= 32 && feature.find_first_not_of("0123456789abcdefACGTN") == std::string::npos;
+    options.labels.try_emplace(
+        feature, drawing::taxon_label(lineage) + " [" + (is_hash ? feature.substr(0, 6) : feature) + ']');
+  }
+}
+
+/// Reads a row for each variable, with its name first, and a `label`, a `group` or both. Returns the names.
+inline Names add_label_file(FigureOptions& options, const std::filesystem::path& path) {
+  Payload payload(path);
+  Sheet sheet(payload.input);
+  const auto column = [&](const std::string& name) {
+    const auto is_it = [&](const std::string& heading) {
+      return is_one_of(fold(heading), {name, name + 's'});
+    };
+    return std::ranges::find_if(sheet.columns(), is_it) - sheet.columns().begin();
+  };
+  const Index labels = column("label");
+  const Index groups = column("group");
+  if (labels == groups)
+    sheet.fail("no column is called 'label' or 'group'; add a header such as 'name', 'label', 'group'");
+  while (sheet.next_row()) {
+    const std::string name(sheet.id());
+    if (!sheet.cell(labels).empty()) options.labels[name] = sheet.cell(labels);
+    if (!sheet.cell(groups).empty()) options.groups[name] = sheet.cell(groups);
+  }
+  return sheet.ids();
+}
+
+}  // namespace tmap::inline v0::detail
