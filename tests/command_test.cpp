@@ -473,7 +473,7 @@ TEST_CASE_FIXTURE(CohortShell, "plot names the file and the cure, and overwrites
 
 TEST_CASE_FIXTURE(CohortShell, "--memory limits what is kept, and changes no result") {
   succeed(run + "--out roomy");
-  succeed(run + "--memory 0 --out tight");
+  succeed(run + "--memory 0.0001 --out tight");
   CHECK(files("tight", ".tsv") == files("roomy", ".tsv"));
-  fail("test --table in/table.tsv --metadata in/metadata.tsv --memory 0 --out tests", 1, {"memory budget"});
+  fail("test --table in/table.tsv --metadata in/metadata.tsv --memory 0.0001 --out tests", 1, {"memory budget"});
 }

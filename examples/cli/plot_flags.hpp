@@ -39,7 +39,7 @@ inline void add_plotting(FlagSet& flags, Request& request) {
   flags.text("--title", "TEXT", "Above the figure", [&](const std::string& title) { figure.title = title; });
   flags.path("--labels", settings.labels,
              "A row per variable: its name, then columns called label and group");
-  flags.number("--seed", figure.seed, {0, 9e15}, "Another gives a slightly different layout");
+  flags.number<std::uint64_t>("--seed", settings.seed, {0, 9e15}, "For the layout; by default the run's");
 
   flags.heading("For mean, levels and ranking, if the run's inputs have moved");
   flags.texts("--metadata", "FILE", "Its metadata, or any other of the same samples",

@@ -20,6 +20,7 @@ class RunInputs {
   RunInputs(const SavedResults& results, const PlotSettings& settings, std::string way_round = "")
       : record_(results.path("run.json")), way_round_(std::move(way_round)) {
     results.from_record([&](const nlohmann::json& record) { read(record); });
+    steps_.seed = results.seed();
     files_.network = results.path("network.json");
     if (!settings.metadata.empty()) files_.metadata = settings.metadata;
     if (!settings.table.empty()) files_.table = settings.table;
@@ -70,7 +71,6 @@ class RunInputs {
       throw FileError(record_.string() + ": this tmap does not know the run's normalisation; upgrade tmap");
     steps_.normalization = static_cast<Normalization>(normalization - normalization_names.begin());
     if (table.contains("pseudocount")) steps_.pseudocount = table.at("pseudocount").get<double>();
-    steps_.seed = record.value("seed", std::uint64_t{0});
   }
 
   void require_file(const std::filesystem::path& path, std::string_view flag) const {

@@ -57,6 +57,10 @@ class SavedResults {
     }
   }
 
+  [[nodiscard]] std::uint64_t seed() const {
+    return from_record([](const nlohmann::json& record) { return record.value("seed", std::uint64_t{0}); });
+  }
+
   /// `names` must be in the summary.
   [[nodiscard]] std::vector<Colouring> scores(const Names& names, Index nodes) const {
     const std::string file = direction_ == Direction::enriched ? "scores.tsv" : "scores_declined.tsv";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string_view>
@@ -25,6 +26,8 @@ struct PlotSettings {
   std::optional<FigureKind> kind{};
   /// Its `focus` also chooses the variables that colour a network.
   FigureOptions figure{};
+  /// In place of the figure's. Left out, the run's, so that nodes lie as they do in its report.
+  std::optional<std::uint64_t> seed{};
   /// Whether a ranking stands beside envfit.
   bool has_envfit = true;
   /// Variables in its first column, and a column called `label`, one called `group`, or both.
