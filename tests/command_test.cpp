@@ -423,11 +423,11 @@ TEST_CASE_FIXTURE(CohortShell, "figures from a run's files are those that the li
 TEST_CASE_FIXTURE(CohortShell, "plot takes labels, inputs that have moved, and a network alone") {
   succeed(run + "--out out");
   const std::string plot = "plot --results out --out figure.svg ";
-  write("labels.csv", "name,Label,Group\nage,体重 & <b>,Body\nnobody,x,\n");
+  write("labels.csv", "name,Label,Group\nage,体重 & <b>,Body\ndiet,,BODY\nnobody,x,\n");
   succeed(plot + "--kind ranking --labels labels.csv");
   check_mentions(output, {"did not score: 'nobody'", "Wrote the ranking figure to figure.svg"});
   const std::string ranking = read("figure.svg");
-  CHECK((Drawn(ranking).says("体重 & <b>") && Drawn(ranking).says("Body")));
+  CHECK((Drawn(ranking).says("体重 & <b>") && Drawn(ranking).says("Body") && !Drawn(ranking).says("BODY")));
 
   fs::rename(path / "in", path / "moved");
   fail(plot + "--kind ranking", 1, {"in/metadata.tsv", "--metadata", "--no-envfit"});
@@ -475,5 +475,6 @@ TEST_CASE_FIXTURE(CohortShell, "--memory limits what is kept, and changes no res
   succeed(run + "--out roomy");
   succeed(run + "--memory 0.0001 --out tight");
   CHECK(files("tight", ".tsv") == files("roomy", ".tsv"));
-  fail("test --table in/table.tsv --metadata in/metadata.tsv --memory 0.0001 --out tests", 1, {"memory budget"});
+  fail("test --table in/table.tsv --metadata in/metadata.tsv --memory 0.0001 --out tests", 1,
+       {"memory budget"});
 }

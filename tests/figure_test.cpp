@@ -179,7 +179,7 @@ TEST_CASE("a ranking puts each name beside its own bars, and envfit's R squared"
 
 TEST_CASE("an ordination is to scale, and each point has its own name") {
   const NamedFindings found({"A", "B", "C", "D", "E"}, 5);
-  tmap::Summary reversed(found.summary.rbegin(), found.summary.rend());
+  const tmap::Summary reversed(found.summary.rbegin(), found.summary.rend());
   const Drawn drawn(ordination_figure(found.ordination, reversed, {.focus = {"B", "D"}}));
   const auto place = [&](Index i) {
     return std::ranges::find(drawn.discs, found.summary[i].name, &Drawn::Disc::hint)->centre;

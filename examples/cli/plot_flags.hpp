@@ -25,7 +25,8 @@ inline void add_plotting(FlagSet& flags, Request& request) {
               [&](const tmap::Names& chosen) { figure.focus = chosen; });
   flags.choice<tmap::Source>("--source", figure.source, {"metadata", "table"},
                              "Only variables of this source");
-  flags.number<Index>("--top", figure.top, {1, 500}, "How many panels, strata, rows or labels");
+  flags.number<Index>("--top", figure.top, {1, 500}, "How many panels, strata, rows or labels")
+      ->default_str("");
   flags
       .opt_out("--no-partners", figure.shows_partners, "Draw co-enrichment among the chosen variables alone")
       ->needs("--variable");
@@ -35,7 +36,7 @@ inline void add_plotting(FlagSet& flags, Request& request) {
   flags.heading("Appearance");
   flags.choice("--positions", figure.placement, {"layout", "lens"}, "Where nodes are drawn");
   flags.number("--width", figure.width, {60, 2000}, "In millimetres; text stays 7 points");
-  flags.number<Index>("--columns", figure.columns, {1, 50}, "Panels in a row");
+  flags.number<Index>("--columns", figure.columns, {1, 50}, "Panels in a row")->default_str("");
   flags.text("--title", "TEXT", "Above the figure", [&](const std::string& title) { figure.title = title; });
   flags.path("--labels", settings.labels,
              "A row per variable: its name, then columns called label and group");

@@ -26,6 +26,7 @@ class NetworkView {
     is_on_lens_ ? fit_lens() : fit_layout(tmap::force_layout(network, {.seed = options.seed}, execution));
   }
 
+  [[nodiscard]] double width() const { return width_; }
   [[nodiscard]] double height() const { return height_; }
 
   void draw(Canvas& canvas, const Point& corner, const std::vector<NodePaint>& nodes) const {
@@ -133,36 +134,45 @@ inline void draw_heading(Canvas& canvas, const Point& corner, double width, cons
   canvas.text(corner + Point(indent, 14.5), shortened(panel.remark, quiet_font, width - indent), quiet_font);
 }
 
+/// Draws the panels from `first` up to `last` on the next strip of the page.
+inline void draw_row(Canvas& canvas, const NetworkView& view, const std::vector<Panel>& panels, Index first,
+                     Index last) {
+  const bool has_letters = panels.size() > 1;
+  double heading = 0;
+  double legends = 0;
+  for (const Panel& panel : std::span(panels).subspan(first, last - first)) {
+    if (has_letters || !panel.title.empty()) heading = std::max(heading, 13.0);
+    if (!panel.remark.empty()) heading = 21;
+    legends = std::max(legends, panel.legend.height());
+  }
+  Point corner = canvas.take(heading + view.height() + (legends > 0 ? legends + 4 : 0)).min();
+  for (Index i = first; i < last; ++i) {
+    draw_heading(canvas, corner, view.width(), has_letters ? panel_letter(i) : "", panels[i]);
+    view.draw(canvas, corner + Point(0, heading), panels[i].nodes);
+    panels[i].legend.draw(canvas, corner + Point(0, heading + view.height() + 4));
+    corner.x() += view.width() + panel_gap;
+  }
+}
+
 inline void draw_panels(Canvas& canvas, const Network& network, const std::vector<Colouring>& colourings,
                         const FigureOptions& options, const Execution& execution) {
   const Index count = std::ssize(colourings);
   const Index columns = panel_columns(count, canvas.width(), options);
   const double width = (canvas.width() + panel_gap) / static_cast<double>(columns) - panel_gap;
-  const NetworkView view(network, width, options, execution);
   const bool is_shared = share_a_legend(colourings);
   Legend foot(canvas.width());
+  std::vector<Panel> panels;
+  for (const Colouring& colouring : colourings) {
+    Panel& panel = panels.emplace_back(painted(colouring, is_shared ? canvas.width() : width, options));
+    require(std::ssize(panel.nodes) == node_count(network), "the number of values in " + quote(panel.title),
+            panel.nodes.size(), "one for each node");
+    if (is_shared) foot = std::exchange(panel.legend, Legend(width));
+  }
+  const NetworkView view(network, width, options, execution);
   for (Index first = 0; first < count; first += columns) {
     execution.stop_if_cancelled();
-    std::vector<Panel> row;
-    double heading = 0;
-    double legends = 0;
-    for (const Colouring& colouring :
-         std::span(colourings).subspan(first, std::min(columns, count - first))) {
-      Panel& panel = row.emplace_back(painted(colouring, is_shared ? canvas.width() : width, options));
-      require(std::ssize(panel.nodes) == node_count(network), "the number of values in " + quote(panel.title),
-              panel.nodes.size(), "one for each node");
-      if (is_shared) foot = std::exchange(panel.legend, Legend(width));
-      if (count > 1 || !panel.title.empty()) heading = std::max(heading, panel.remark.empty() ? 13.0 : 21.0);
-      legends = std::max(legends, panel.legend.height());
-    }
     if (first > 0) canvas.take(8);
-    Point corner = canvas.take(heading + view.height() + (is_shared ? 0 : legends + 4)).min();
-    for (Index i = first; const Panel& panel : row) {
-      if (heading > 0) draw_heading(canvas, corner, width, count > 1 ? panel_letter(i++) : "", panel);
-      view.draw(canvas, corner + Point(0, heading), panel.nodes);
-      panel.legend.draw(canvas, corner + Point(0, heading + view.height() + 4));
-      corner.x() += width + panel_gap;
-    }
+    draw_row(canvas, view, panels, first, std::min(first + columns, count));
   }
   view.explain_sizes(foot);
   foot.draw(canvas);

@@ -95,7 +95,7 @@ class Plotter {
     if (rows.empty())
       throw FileError(results_.path("summary.tsv").string() +
                       ": no variable has that source; leave --source out");
-    const std::string first = rows[0].name;
+    const std::string first = drawing::ranked_rows(rows, options_).at(0).name;
     std::erase_if(rows, [](const SummaryRow& row) { return row.enriched_nodes == 0; });
     FigureOptions leading = options_;
     leading.top = drawing::top_or(6, options_);

@@ -35,7 +35,7 @@ struct Interval {
     return {low};
   }
 
-  static std::string label(double tick) { return with_digits(tick, 10); }
+  [[nodiscard]] std::string label(double tick) const { return with_digits(tick, high > low ? 10 : 4); }
 };
 
 /// Where values of x and y fall in a box on the page.
@@ -89,12 +89,12 @@ inline void draw_axes(Canvas& canvas, const Frame& frame, const std::string& x_t
   for (const double tick : frame.x.ticks(box.sizes().x())) {
     const Point foot(frame.at({tick, 0}).x(), box.max().y());
     canvas.line(foot, foot + Point(0, 2.5), rule);
-    if (foot.x() + text_width(Interval::label(tick), quiet_font) / 2 < box.max().x() + 8)
-      canvas.text(foot + Point(0, 7.5), Interval::label(tick), quiet_font, Anchor::middle);
+    if (foot.x() + text_width(frame.x.label(tick), quiet_font) / 2 < box.max().x() + 8)
+      canvas.text(foot + Point(0, 7.5), frame.x.label(tick), quiet_font, Anchor::middle);
   }
   for (const double tick : frame.y.ticks(box.sizes().y())) {
     const Point foot(box.min().x(), frame.at({0, tick}).y());
-    const std::string label = Interval::label(tick);
+    const std::string label = frame.y.label(tick);
     Font font = quiet_font;
     font.size *= std::min(1.0, 20 / text_width(label, font));
     canvas.line(foot, foot - Point(2.5, 0), rule);

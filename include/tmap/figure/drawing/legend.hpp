@@ -46,7 +46,7 @@ class Legend {
       for (const double tick : range.ticks(length)) {
         const Point foot = corner + Point(length * range.share(tick), 6);
         canvas.line(foot, foot + Point(0, 2), {.stroke = "#8c8c8c"});
-        canvas.text(foot + Point(0, 6), Interval::label(tick), quiet_font, Anchor::middle);
+        canvas.text(foot + Point(0, 6), range.label(tick), quiet_font, Anchor::middle);
       }
     });
   }

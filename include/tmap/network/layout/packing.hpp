@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <tmap/core/types.hpp>
@@ -43,9 +44,12 @@ inline Eigen::MatrixX2d pack_boxes(const Eigen::MatrixX2d& sizes, double aspect_
       {std::sqrt(area / aspect_ratio), sizes.col(0).maxCoeff() / aspect_ratio, sizes.col(1).maxCoeff()});
   while (!pack_into(sizes, {height * aspect_ratio, height})) height *= 1.02;
   // If there is room to spare, a narrower frame keeps the small boxes beside the large ones.
+  Eigen::Array2d room(height * aspect_ratio, height);
   Eigen::MatrixX2d corners;
-  for (double width = height * aspect_ratio; auto fitted = pack_into(sizes, {width, height}); width *= 0.97)
+  while (auto fitted = pack_into(sizes, room)) {
     corners = *std::move(fitted);
+    room.x() *= 0.97;
+  }
   return corners;
 }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <string>
 
+#include <tmap/data/metadata.hpp>
 #include <tmap/data/taxonomy.hpp>
 #include <tmap/figure/options.hpp>
 #include <tmap/formats/payload.hpp>
@@ -36,12 +38,16 @@ inline Names add_label_file(FigureOptions& options, const std::filesystem::path&
   };
   const Index labels = column("label");
   const Index groups = column("group");
+  if (is_one_of(fold(sheet.corner()), {"label", "group"}))
+    sheet.fail("the first column is ", quote(sheet.corner()), "; put the variables' names first");
   if (labels == groups)
     sheet.fail("no column is called 'label' or 'group'; add a header such as 'name', 'label', 'group'");
+  std::map<std::string, std::string> spellings;  // "Diet" and "diet" are one group, as levels are.
   while (sheet.next_row()) {
     const std::string name(sheet.id());
     if (!sheet.cell(labels).empty()) options.labels[name] = sheet.cell(labels);
-    if (!sheet.cell(groups).empty()) options.groups[name] = sheet.cell(groups);
+    if (const std::string_view group = sheet.cell(groups); !group.empty())
+      options.groups[name] = spellings.try_emplace(level_key(group), group).first->second;
   }
   return sheet.ids();
 }
