@@ -201,15 +201,17 @@ class SavedResults {
     for (Index i = 0; i < rows.rows(); ++i) {
       const std::string& variable = rows.texts("name")[i];
       const auto nodes = whole_number(rows.texts("number of enriched nodes")[i]);
+      const std::string& source = rows.texts("source")[i];
+      if (!is_one_of(source, {name(Source::metadata), name(Source::table)}))
+        rows.fail_at(i, "the source is ", quote(source), ", not metadata or table");
       if (!nodes) rows.fail_at(i, "the number of enriched nodes is not a whole number");
       if (!rows_.emplace(variable, i).second) rows.fail_at(i, quote(variable), " has a row already");
-      summary_.push_back(
-          {.name = variable,
-           .source = rows.texts("source")[i] == name(Source::table) ? Source::table : Source::metadata,
-           .variable = i,
-           .enriched_nodes = *nodes,
-           .enriched_score = scores[i],
-           .association = {.q = q[i], .effect = effects[i]}});
+      summary_.push_back({.name = variable,
+                          .source = source == name(Source::table) ? Source::table : Source::metadata,
+                          .variable = i,
+                          .enriched_nodes = *nodes,
+                          .enriched_score = scores[i],
+                          .association = {.q = q[i], .effect = effects[i]}});
       if (!rows.has("lineage") || rows.texts("lineage")[i].empty()) continue;
       taxonomy_.features.push_back(variable);
       taxonomy_.lineages.push_back(rows.texts("lineage")[i]);
