@@ -103,6 +103,13 @@ TEST_CASE_FIXTURE(Reported, "a report holds each variable's values and scores un
   }
 }
 
+TEST_CASE_FIXTURE(Reported, "a report calls a feature after its taxon") {
+  const tmap::Taxonomy taxonomy{{taxa.features()[0], "age"}, {"k__Bacteria;g__Prevotella", "k__Archaea"}};
+  const std::string data = data_in(page({.taxonomy = &taxonomy})).dump();
+  check_mentions(data, {"Prevotella [" + taxa.features()[0] + ']', taxonomy.lineages[0]});
+  CHECK(data.find("Archaea") == std::string::npos);
+}
+
 TEST_CASE_FIXTURE(Reported, "a report is the same on any number of threads") {
   const tmap::ReportOptions tight{.limits = {.variable_bytes = 30'000}};
   CHECK(page({}, 1) == page({}, 5));

@@ -82,6 +82,18 @@ inline std::string taxon_label(std::string_view lineage) {
   return species.starts_with(genus) ? species : genus + ' ' + species;
 }
 
+/// A feature that has no label yet is called after its taxon, with enough of its id to find it by.
+inline void add_taxon_labels(FigureOptions& options, const Taxonomy& taxonomy) {
+  for (std::size_t i = 0; const std::string& feature : taxonomy.features) {
+    const std::string& lineage = taxonomy.lineages[i++];
+    if (feature.find(lowest_name(lineage)) != std::string::npos) continue;
+    const bool is_hash =
+        feature.size() >= 32 && feature.find_first_not_of("0123456789abcdefACGTN") == std::string::npos;
+    options.labels.try_emplace(
+        feature, taxon_label(lineage) + " [" + (is_hash ? feature.substr(0, 6) : feature) + ']');
+  }
+}
+
 /// A name that is a whole lineage is cut down to its taxon.
 inline std::string label_of(const std::string& variable, const FigureOptions& options) {
   const auto* entry = entry_for(variable, options.labels);

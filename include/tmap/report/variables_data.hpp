@@ -10,6 +10,7 @@
 
 #include <tmap/analyze.hpp>
 #include <tmap/data/encode.hpp>
+#include <tmap/figure/options.hpp>
 #include <tmap/formats/json.hpp>
 #include <tmap/report/extent.hpp>
 #include <tmap/report/packed.hpp>
@@ -44,7 +45,7 @@ class VariablesData {
         list.push_back(std::move(entry));
       }
     }
-    if (options.taxonomy != nullptr) add_lineages(*options.taxonomy);
+    name_features(options.taxonomy);
   }
 
   std::vector<Index> chosen;
@@ -139,13 +140,22 @@ class VariablesData {
     });
   }
 
-  void add_lineages(const Taxonomy& taxonomy) {
+  /// Gives features their lineages, and the short names that figures use.
+  void name_features(const Taxonomy* taxonomy) {
     Names names;
     for (const Index variable : chosen) names.push_back(variables_->name(variable));
-    for (Index i = 0; const Index feature : find_each(names, taxonomy.features)) {
-      if (feature != absent && variables_->source(chosen[i]) == Source::table)
-        list[i]["lineage"] = taxonomy.lineages.at(feature);
-      ++i;
+    const std::vector<Index> rows =
+        taxonomy != nullptr ? find_each(names, taxonomy->features) : std::vector(names.size(), absent);
+    for (Index i = 0; i < std::ssize(chosen); ++i) {
+      if (variables_->source(chosen[i]) != Source::table) continue;
+      FigureOptions naming;
+      if (taxonomy != nullptr && rows[i] != absent) {
+        const std::string& lineage = taxonomy->lineages.at(rows[i]);
+        list[i]["lineage"] = lineage;
+        drawing::add_taxon_labels(naming, {{names[i]}, {lineage}});
+      }
+      if (std::string label = drawing::label_of(names[i], naming); label != names[i])
+        list[i]["label"] = std::move(label);
     }
   }
 

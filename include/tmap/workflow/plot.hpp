@@ -37,7 +37,7 @@ class Plotter {
     const FigureKind unscored = options_.focus.empty() ? FigureKind::size : FigureKind::mean;
     Plot made{settings_->kind.value_or(results_.is_scored() ? FigureKind::enrichment : unscored)};
     options_.seed = settings_->seed.value_or(results_.seed());
-    add_taxon_labels(options_, results_.taxonomy());
+    drawing::add_taxon_labels(options_, results_.taxonomy());
     if (!settings_->labels.empty()) made.unused_labels = add_label_file(options_, settings_->labels);
     std::erase_if(made.unused_labels,
                   [&](const std::string& name) { return !results_.is_scored() || !scored_as(name).empty(); });

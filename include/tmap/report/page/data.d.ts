@@ -59,6 +59,8 @@ export interface VariableData extends Record<Direction, Finding> {
   /** The text column that it is a level of; its own name, if it is yes or no. */
   column?: string;
   lineage?: string;
+  /** A feature's taxon, if its name is an id or a whole lineage. */
+  label?: string;
   observed: number;
   association?: { p: number; q: number; effect: number | null; pattern: string; against: string };
   /** For each sample; in a page without samples, each node's mean. */

@@ -14,18 +14,6 @@
 /// Where the labels and groups of a figure's variables come from.
 namespace tmap::inline v0::detail {
 
-/// A feature that has no label yet is called after its taxon, with enough of its id to find it by.
-inline void add_taxon_labels(FigureOptions& options, const Taxonomy& taxonomy) {
-  for (std::size_t i = 0; const std::string& feature : taxonomy.features) {
-    const std::string& lineage = taxonomy.lineages[i++];
-    if (feature.find(lowest_name(lineage)) != std::string::npos) continue;
-    const bool is_hash =
-        feature.size() >= 32 && feature.find_first_not_of("0123456789abcdefACGTN") == std::string::npos;
-    options.labels.try_emplace(
-        feature, drawing::taxon_label(lineage) + " [" + (is_hash ? feature.substr(0, 6) : feature) + ']');
-  }
-}
-
 /// Reads a row for each variable, with its name first, and a `label`, a `group` or both. Returns the names.
 inline Names add_label_file(FigureOptions& options, const std::filesystem::path& path) {
   Payload payload(path);

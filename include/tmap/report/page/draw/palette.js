@@ -13,7 +13,7 @@ export const others = "#8d96a3";
 
 export const ofSource = { metadata: "#0072b2", table: "#e08a1e" };
 
-/** From Okabe and Ito's set and Paul Tol's. */
+/** From Okabe and Ito's set and Paul Tol's, as in the figures of `tmap plot`. */
 export const categories = [
   "#0072b2",
   "#e69f00",
@@ -21,9 +21,10 @@ export const categories = [
   "#cc79a7",
   "#56b4e9",
   "#d55e00",
+  "#f0e442",
   "#332288",
-  "#ddcc77",
   "#882255",
+  "#999933",
 ];
 
 /**

@@ -3,27 +3,6 @@
 
 import { spread, unpack, unpackSparse } from "./packed.js";
 
-/**
- * The last named rank of "k__Bacteria;...;f__Rikenellaceae;g__".
- * @param {string} lineage
- */
-function taxon(lineage) {
-  const ranks = lineage.split(/[;|]/).map((rank) => rank.trim().replace(/^\w__|^D_\d+__|^__$/, ""));
-  const last = ranks.findLastIndex((rank) => rank !== "" && rank !== "Other");
-  if (last < 0) return lineage;
-  const isEpithet = last > 0 && /s__[a-z][^;|]*$/.test(lineage) && last === ranks.length - 1;
-  const name = isEpithet ? `${ranks[last - 1]} ${ranks[last]}` : ranks[last];
-  return last === ranks.length - 1 ? name : `${name} (unclassified)`;
-}
-
-/** @param {VariableData} data */
-function labelOf({ name, source, lineage }) {
-  if (source === "metadata") return name;
-  if (lineage && lineage !== name)
-    return `${taxon(lineage).replace(" (unclassified)", "")} ${name.length > 12 ? name.slice(0, 6) : name}`;
-  return /;|\|\w__/.test(name) ? taxon(name) : name;
-}
-
 /** A metadata variable or a feature. Its numbers are unpacked when they are first wanted. */
 export class Variable {
   /** @type {Sparse | undefined} */
@@ -36,7 +15,7 @@ export class Variable {
     this.name = data.name;
     this.source = data.source;
     /** A short name, which need not be unique. */
-    this.label = labelOf(data);
+    this.label = data.label ?? data.name;
     /** Its values are 1 and 0, so a mean is a share. */
     this.isShare = data.column !== undefined;
     /** Of a text column's variable, what follows "column=". */
