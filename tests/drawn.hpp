@@ -21,7 +21,7 @@ struct Drawn {
 
   struct Disc {
     Eigen::Vector2d centre;
-    double radius;
+    double radius = 0;
     std::string fill;
     std::string stroke;
     std::string hint;

@@ -37,6 +37,9 @@ class NetworkView {
       draw_axes(canvas, frame, axis_title(lens, 0),
                 lens.cols() > 1 ? axis_title(lens, 1) : "Samples in node");
 
+    // A few scattered nodes do not show where their panel ends.
+    if (!is_on_lens_ && nodes.size() < 100) canvas.rectangle(whole, {.stroke = "#dddddd"});
+
     std::vector<Segment> links;
     for (const auto& edge : boost::make_iterator_range(edges(*network_)))
       links.emplace_back(frame.at(positions_.row(source(edge, *network_))),
@@ -48,7 +51,7 @@ class NetworkView {
     std::ranges::sort(order, {}, [&](Index node) { return std::pair(nodes[node].height, node); });
     for (const Index node : order) {
       Paint paint = nodes[node].paint;
-      paint.stroke_width *= std::clamp(unit_ / 2 - 0.3, 0.2, 2.0);
+      paint.stroke_width *= std::clamp(unit_ / 2 - 0.3, 0.45, 2.0);
       canvas.circle(frame.at(positions_.row(node)), unit_ * radii_[node], paint);
     }
   }

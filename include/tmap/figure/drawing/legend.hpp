@@ -94,7 +94,8 @@ class Legend {
   };
 
   void add(double width, double height, Draw draw) {
-    if (next_.x() > 0 && next_.x() + width > width_) next_ = {0, next_.y() + std::exchange(line_height_, 0)};
+    if (next_.x() > 0 && next_.x() + std::max(width, column_width_ - gap) > width_)
+      next_ = {0, next_.y() + std::exchange(line_height_, 0)};
     keys_.push_back({next_, std::move(draw)});
     next_.x() += std::ceil((width + gap) / column_width_) * column_width_;
     line_height_ = std::max(line_height_, height);
