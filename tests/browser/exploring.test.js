@@ -164,6 +164,11 @@ test("strata, the ordination and co-enrichment follow their files and the chosen
     pairs.map(({ source, target }) => (source === name ? target : source)),
   );
   (await reader.texts("#variable li > span")).forEach((weight, i) => assertShows(weight, pairs[i].weight));
+  await reader.press("All pairs");
+  const paired = new Set(table("out/coenrichment.tsv").flatMap(({ source, target }) => [source, target]));
+  const whole = (await reader.figure()).discs;
+  assert.equal(whole.length, paired.size);
+  assert.equal(new Set(whole.map(({ fill }) => fill)).size, 2);
   await reader.press("Samples");
   const samples = await reader.figure();
   assert.equal(samples.discs.length, 400);
@@ -256,9 +261,17 @@ test("the network can be put on the lens, zoomed, panned and saved as PNG", asyn
   );
 });
 
-test("a phone's window needs no sideways scrolling", async (t) => {
-  const reader = await Reader.open(t, "out", { width: 360, height: 740 });
-  await reader.press("Select the enriched nodes");
-  assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth), 360);
-  assert.equal((await reader.figure()).discs.length, record.counts.nodes);
+test("on a phone, a tablet or a small laptop, the network is on the first screen, with no sideways scrolling", async (t) => {
+  for (const [width, height] of [
+    [360, 740],
+    [820, 1000],
+    [1100, 680],
+  ]) {
+    const reader = await Reader.open(t, "out", { width, height });
+    assert.ok((await reader.page.locator("#stage").evaluate((stage) => stage.clientWidth)) > 0.45 * width);
+    const { discs } = await reader.figure();
+    assert.equal(discs.filter(({ x, y }) => x < width && y < height).length, record.counts.nodes);
+    await reader.press("Select the enriched nodes");
+    assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth), width);
+  }
 });

@@ -60,8 +60,8 @@ export class Reader {
    * @param {import("node:test").TestContext} test
    * @param {string} folder
    */
-  static async open(test, folder, viewport = { width: 1440, height: 860 }, deviceScaleFactor = 1) {
-    const page = await browser.newPage({ viewport, deviceScaleFactor, offline: true });
+  static async open(test, folder, viewport = { width: 1440, height: 860 }) {
+    const page = await browser.newPage({ viewport, offline: true });
     const address = pathToFileURL(resolve(scratch, folder, "report.html")).href;
     /** @type {string[]} */
     const complaints = [];

@@ -56,6 +56,13 @@ test("names stay text in the page, its figures and its tables", async (t) => {
   assert.equal(saved[0].group, "'@low");
 });
 
+test("the page forbids requests, and carries its libraries' licences", async (t) => {
+  const reader = await Reader.open(t, "names");
+  const policy = await reader.page.locator("meta[http-equiv]").getAttribute("content");
+  assert.match(String(policy), /^default-src 'none'(; [a-z-]+ '(none|sha256-[^']+)')+$/);
+  assert.match((await reader.texts("footer pre"))[0], /d3-zoom[^]*Copyright/);
+});
+
 test("a node with no value has a colour of its own", async (t) => {
   const reader = await Reader.open(t, "names");
   await reader.press("patchy");

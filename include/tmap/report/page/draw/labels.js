@@ -37,7 +37,7 @@ const around = (x, y, width, height) => ({
  * @param {number} width
  */
 function places(x, y, radius, width) {
-  return [2, 14, 30].flatMap((gap) =>
+  return [2, 14, 30, 52].flatMap((gap) =>
     [0, 4, 2, 6, 1, 7, 3, 5].map((eighth) => {
       const [across, down] = [Math.cos((eighth * Math.PI) / 4), Math.sin((eighth * Math.PI) / 4)];
       const [x1, y1, x2, y2] = [radius, radius + gap].flatMap((far) => [x + across * far, y + down * far]);

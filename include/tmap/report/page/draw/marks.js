@@ -66,7 +66,7 @@ export function drawMarks(pen, marks, projection) {
   for (const disc of discs) {
     const { edge, pale } = shades(fill[disc]);
     const isPale = focus && !focus[disc];
-    const outline = isPale ? "#dde1e6" : focus ? softInk : edge;
+    const outline = isPale ? "#d0d5dc" : focus ? softInk : edge;
     const hasOutline = radius[disc] > 2 || fill[disc] === blank || (focus && !isPale);
     pen.disc(
       x[disc],

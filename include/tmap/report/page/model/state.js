@@ -10,6 +10,7 @@
  * @property {Direction | "both" | "mean"} colouring
  * @property {"layout" | "lens"} positions
  * @property {number} strata Which of the study's sets.
+ * @property {"partners" | "all"} pairs Which co-enriched pairs stand out.
  * @property {"pan" | "lasso"} dragging
  * @property {Selection | undefined} selection
  * @property {number | undefined} sample The one whose metadata is open.
@@ -35,6 +36,7 @@ export class State {
       colouring: leader ? "both" : "mean",
       positions: study.nodes.layout ? "layout" : "lens",
       strata: 0,
+      pairs: "partners",
       dragging: "pan",
       selection: undefined,
       sample: undefined,

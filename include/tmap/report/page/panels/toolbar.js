@@ -50,6 +50,10 @@ export function showToolbar(host, state, stage) {
         ["layout", "Layout"],
         ["lens", "Lens"],
       ]),
+    control("Pairs", "pairs", [
+      ["partners", "Its partners"],
+      ["all", "All pairs"],
+    ]),
     control(
       "Dragging",
       "dragging",

@@ -90,9 +90,10 @@ export function coenrichmentView(state) {
       subtitle: "No two variables share enough of their enriched nodes to pass the test.",
     };
   const { source, target, weight, variables } = pairs;
-  const partners = study.partners(state.now.variable).map(({ variable }) => variable);
-  const near = new Set([state.now.variable, ...partners]);
-  const isChosen = (/** @type {number} */ end) => variables[end] === state.now.variable;
+  const centre = state.now.pairs === "partners" ? state.now.variable : undefined;
+  const partners = study.partners(centre).map(({ variable }) => variable);
+  const near = new Set([centre, ...partners]);
+  const isChosen = (/** @type {number} */ end) => variables[end] === centre;
   const drawn = range(source.length).filter(
     (pair) => pair < mostPairsDrawn || isChosen(source[pair]) || isChosen(target[pair]),
   );
@@ -112,7 +113,7 @@ export function coenrichmentView(state) {
       links: {
         source: Float64Array.from(drawn, (pair) => source[pair]),
         target: Float64Array.from(drawn, (pair) => target[pair]),
-        width: Float64Array.from(drawn, (pair) => 0.5 + Math.round((6 * weight[pair]) / weight[0]) / 2),
+        width: Float64Array.from(drawn, (pair) => 1 + Math.round((6 * weight[pair]) / weight[0]) / 2),
       },
       focus:
         partners.length > 0

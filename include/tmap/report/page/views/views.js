@@ -20,5 +20,5 @@ export const views = {
   },
   Samples: { scene: samplesView, uses: ["variable", "selection", "sample"] },
   Ordination: { scene: ordinationView, uses: ["variable"], needsScores: true },
-  "Co-enrichment": { scene: coenrichmentView, uses: ["variable"], needsScores: true },
+  "Co-enrichment": { scene: coenrichmentView, uses: ["variable", "pairs"], needsScores: true },
 };
