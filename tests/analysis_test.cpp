@@ -157,14 +157,13 @@ TEST_CASE("co-enrichment equals a test of each pair, on any threads") {
 
 TEST_CASE("standardised scores have mean 0 and variance 1 over all shuffles") {
   const tmap::Network network = path_network(3);
-  const tmap::detail::StandardScores standard(
-      tmap::detail::sample_model(network, tmap::neighbourhoods(network, 1).nodes, false));
+  const auto model = tmap::detail::sample_model(network, tmap::neighbourhoods(network, 1).nodes, false);
   std::vector<double> observed{0, 0.5, 1, 4, 9, 30};
   Eigen::Array3d moments = Eigen::Array3d::Zero();
   do {
     std::vector<double> values = observed;
     values.insert(values.begin() + 1, tmap::missing);
-    const double z = standard.at(0, tmap::detail::StandardScores::Centred(column(values)));
+    const double z = tmap::detail::standard_scores(model, tmap::SparseValues(column(values)))[0];
     moments += Eigen::Array3d(1, z, z * z);
   } while (std::ranges::next_permutation(observed).found);
   CHECK(largest_gap(moments / 720, Eigen::Array3d(1, 0, 1)) < 1e-12);

@@ -90,7 +90,7 @@ TEST_CASE_FIXTURE(SmallStudy, "the association test gives what its definition gi
       for (Index& donor : donors) do
           donor = order[donor];
         while (std::isnan(values(donor, j)));
-      const Eigen::VectorXd x = values.col(j)(donors);
+      const Eigen::VectorXd x = (i == 0 ? values.col(j).eval() : before_shuffling(values.col(j)))(donors);
       const Eigen::Vector2d sums = lens.transpose().lazyProduct(x);
       roots.row(i) << factors.isFinite().select(w.lazyProduct(x).array().square() * factors, 0).sum(),
           sums.dot(precision * sums);

@@ -25,6 +25,7 @@ Eigen::MatrixXd awkward_variables(Index length) {
       [](tmap::Random& r) { return r.below(80) == 0 ? 1.0 : 0.0; },
       [](tmap::Random& r) { return r.below(30) == 0 ? static_cast<double>(1 + r.below(4)) : 0.0; },
       [](tmap::Random& r) { return r.below(30) == 0 ? 0.0 : 1.0; },
+      [](tmap::Random& r) { return r.below(12) == 0 ? std::exp(r.normal()) : 0.0; },
       [](tmap::Random& r) { return r.below(50) == 0 ? 1e7 : static_cast<double>(r.below(9)); },
       [](tmap::Random& r) { return r.below(20) == 0 ? 1e8 * r.normal() : r.normal(); }};
   tmap::Random random(5);
@@ -43,6 +44,7 @@ void check_against_definition(const Eigen::MatrixXd& weights, const Eigen::Matri
   for (Index j = 0; j < values.cols(); ++j) {
     const Eigen::VectorXd own = values.col(j);
     const Eigen::VectorXd filled = own.array().isNaN().select(0.0, own);
+    const Eigen::VectorXd start = before_shuffling(own);
     const Eigen::ArrayXd observed = weights * filled;
     // True ties must count. Scores that differ only in their fifth digit may.
     const Eigen::ArrayXd tie = 1e-12 * (1 + observed.abs());
@@ -57,7 +59,7 @@ void check_against_definition(const Eigen::MatrixXd& weights, const Eigen::Matri
         if (std::isnan(own[sample])) continue;
         Index donor = order[sample];
         while (std::isnan(own[donor])) donor = order[donor];
-        shuffled[sample] = own[donor];
+        shuffled[sample] = start[donor];
       }
       const Eigen::ArrayXd excess = (weights * shuffled).array() - observed;
       fewest.col(0) += (excess >= -tie).cast<double>();
@@ -107,6 +109,23 @@ TEST_CASE("SAFE counts what its definition counts") {
     check_against_definition(near.lazyProduct(sums), values, safe(network, tmap::Variables(values)),
                              permutations);
   }
+}
+
+TEST_CASE("with so many samples that they are pooled, SAFE still counts what its definition counts") {
+  constexpr Index samples = 12'100;
+  const Eigen::MatrixXd points = random_normals(samples, 2, 11);
+  const tmap::Network network =
+      tmap::Mapper{tmap::GivenLens{points}, tmap::GridCover{5}, tmap::OneCluster{}}(euclidean_space(points));
+  const Eigen::MatrixXd sums = incidence(tmap::members(network), samples);
+  const Eigen::MatrixXd near = incidence(tmap::neighbourhoods(network, 1).nodes, sums.rows());
+  const Eigen::MatrixXd values = awkward_variables(samples);
+  const tmap::Safe safe{.permutations = 19, .hops = 1};
+  const tmap::Enrichment found = safe(network, tmap::Variables(values));
+  check_against_definition(
+      near.lazyProduct(Eigen::MatrixXd(sums.array().colwise() / sums.rowwise().sum().array())), values, found,
+      19);
+  with_each_instruction_set(
+      [&] { CHECK(safe(network, tmap::Variables(values), {.threads = 3}).declined.p == found.declined.p); });
 }
 
 TEST_CASE("shuffling nodes scores the node means") {

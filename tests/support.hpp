@@ -72,6 +72,17 @@ inline Eigen::MatrixXd random_normals(Index rows, Index columns, std::uint64_t s
   return values;
 }
 
+/// Where a free shuffle starts from: without gaps, the values that differ from the lower median come first.
+inline Eigen::VectorXd before_shuffling(const Eigen::VectorXd& values) {
+  if (values.hasNaN()) return values;
+  Eigen::VectorXd rising = values;
+  std::ranges::sort(rising);
+  const double median = rising[(rising.size() - 1) / 2];
+  Eigen::VectorXd packed = Eigen::VectorXd::Constant(values.size(), median);
+  std::ranges::remove_copy(values, packed.begin(), median);
+  return packed;
+}
+
 inline tmap::AnySpace euclidean_space(const Eigen::MatrixXd& points) {
   return tmap::TableSpace(tmap::Table(points), tmap::Euclidean{});
 }

@@ -17,6 +17,21 @@ struct Analysis {
   Summary declined{};
 };
 
+namespace detail {
+
+/// Scores and ranks `variables` on the network that `analysis` has.
+template <EnrichmentScorer S>
+void add_scores(Analysis& analysis, const S& scorer, const Variables& variables, const Execution& execution) {
+  analysis.enrichment = apply_scorer(scorer, analysis.network, variables, execution);
+  parallel_for(execution, "", 2, [&](Index task) {
+    (task == 0 ? analysis.enriched : analysis.declined) =
+        tmap::summarize(analysis.network, variables, analysis.enrichment,
+                        task == 0 ? Direction::enriched : Direction::declined, one_of(execution, 2));
+  });
+}
+
+}  // namespace detail
+
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses track of a member built in place
 /// The whole workflow: builds the network of `data` (a table, an Eigen matrix or a space), scores
 /// `variables` on it, and ranks them in both directions.
@@ -24,12 +39,7 @@ template <class Data, NetworkMaker<Data> M, EnrichmentScorer S>
 Analysis analyze(const M& mapper, const S& scorer, const Data& data, const Variables& variables,
                  const Execution& execution = {}) {
   Analysis analysis{detail::call_with_optional_context<Network>(execution, mapper, data)};
-  analysis.enrichment = apply_scorer(scorer, analysis.network, variables, execution);
-  parallel_for(execution, "", 2, [&](Index task) {
-    (task == 0 ? analysis.enriched : analysis.declined) =
-        summarize(analysis.network, variables, analysis.enrichment,
-                  task == 0 ? Direction::enriched : Direction::declined);
-  });
+  detail::add_scores(analysis, scorer, variables, execution);
   return analysis;
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

@@ -16,6 +16,7 @@
 #include <tmap/data/taxonomy.hpp>
 #include <tmap/data/transforms.hpp>
 #include <tmap/enrich/safe.hpp>
+#include <tmap/enrich/screening.hpp>
 #include <tmap/enrich/summary.hpp>
 #include <tmap/filter/centrality.hpp>
 #include <tmap/filter/columns.hpp>

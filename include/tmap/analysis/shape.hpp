@@ -7,6 +7,7 @@
 
 #include <tmap/network/neighbourhoods.hpp>
 #include <tmap/network/network.hpp>
+#include <tmap/network/unit_kinds.hpp>
 
 namespace tmap::inline v0 {
 
@@ -31,9 +32,8 @@ class FilledCycles {
     for (const auto& list : neighbours_)
       first_edges_.push_back(std::exchange(edge_ends_, edge_ends_ + std::ssize(list)));
     kept_.resize(edge_ends_);
-    IndexLists groups = invert(members(network), sample_count(network));
+    IndexLists groups = UnitKinds(members(network), sample_count(network)).nodes;
     std::ranges::sort(groups);
-    groups.erase(std::ranges::unique(groups).begin(), groups.end());
     for (const auto& nodes : groups) add_group(nodes);
   }
 

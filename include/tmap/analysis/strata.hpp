@@ -24,16 +24,17 @@ struct Strata {
 namespace detail {
 
 /// With the neighbourhoods that `enrichment` was scored on; the default ones, if it does not say.
-inline ScoreModel model_behind(const Network& network, const Enrichment& enrichment) {
+inline ScoreModel model_behind(const Network& network, const Enrichment& enrichment,
+                               const Execution& execution) {
   const auto given = [&](const char* name) {
     return enrichment.parameters.contains(name) ? enrichment.parameters.at(name) : false;
   };
   const auto radius = given("radius");
   Neighbourhoods near = std::holds_alternative<Index>(radius)
-                            ? neighbourhoods(network, std::get<Index>(radius))
-                            : neighbourhoods(network, Percentile{0.5});
+                            ? neighbourhoods(network, std::get<Index>(radius), execution)
+                            : neighbourhoods(network, Percentile{0.5}, execution);
   return sample_model(network, std::move(near.nodes),
-                      given("node_weights") == Parameters::mapped_type("size"));
+                      given("node_weights") == Parameters::mapped_type("size"), execution);
 }
 
 /// For each of `candidates`, the nodes where it is enriched and no other scores higher.
@@ -68,13 +69,12 @@ inline Strata stratify(const Network& network, const Variables& variables, const
   if (candidates.empty()) return strata;
 
   const IndexLists led = detail::nodes_led(enrichment, candidates);
-  const detail::ScoreModel model = detail::model_behind(network, enrichment);
-  const detail::StandardScores standard(model);
+  const detail::ScoreModel model = detail::model_behind(network, enrichment, execution);
   std::vector<std::vector<double>> heights(led.size());
   parallel_for(execution, "", std::ssize(led), [&](Index i) {
     if (led[i].empty()) return;
-    const detail::StandardScores::Centred variable(variables.values(candidates[i]));
-    for (const Index node : led[i]) heights[i].push_back(standard.at(model.score_of(node), variable));
+    const Eigen::ArrayXd standard = detail::standard_scores(model, variables.non_zeros(candidates[i]));
+    for (const Index node : led[i]) heights[i].push_back(standard[model.score_of(node)]);
   });
   std::vector<Index> leaders(node_count(network), unassigned);  // Among the candidates.
   std::vector<double> highest(leaders.size());
@@ -87,18 +87,19 @@ inline Strata stratify(const Network& network, const Variables& variables, const
     }
   }
 
-  const IndexLists nodes_of_sample = detail::invert(members(network), sample_count(network));
-  for (Index sample = 0; sample < sample_count(network); ++sample) {
+  std::vector<Index> of_kind;
+  for (const auto& nodes : model.kinds().nodes) {
     std::map<Index, std::pair<Index, double>> votes;
-    for (const Index node : nodes_of_sample[sample]) {
+    for (const Index node : nodes) {
       if (leaders[node] == unassigned) continue;
       ++votes[leaders[node]].first;
       votes[leaders[node]].second += highest[node];
     }
-    if (!votes.empty())
-      strata.of_sample[sample] =
-          candidates[std::ranges::max_element(votes, {}, &decltype(votes)::value_type::second)->first];
+    const auto winner = std::ranges::max_element(votes, {}, &decltype(votes)::value_type::second);
+    of_kind.push_back(votes.empty() ? unassigned : candidates[winner->first]);
   }
+  std::ranges::transform(model.kinds().of_unit, strata.of_sample.begin(),
+                         [&](Index kind) { return of_kind[kind]; });
   return strata;
 }
 

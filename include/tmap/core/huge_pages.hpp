@@ -23,4 +23,12 @@ void prefer_huge_pages([[maybe_unused]] Number* values, [[maybe_unused]] Index c
 #endif
 }
 
+/// A matrix whose cells are not set yet, on large pages if it is big enough.
+template <class Matrix = Eigen::MatrixXd>
+Matrix large_matrix(Index rows, Index columns) {
+  Matrix matrix(rows, columns);
+  prefer_huge_pages(matrix.data(), matrix.size());
+  return matrix;
+}
+
 }  // namespace tmap::inline v0::detail

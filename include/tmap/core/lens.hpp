@@ -14,6 +14,8 @@ struct Lens : Eigen::MatrixXd {
   Eigen::VectorXd explained_variance;
   /// A name for each axis, or none.
   Names axes;
+  /// How many samples the others were placed by, if the lens is an approximation; or else 0.
+  Index landmarks = 0;
 
   Lens() = default;
 

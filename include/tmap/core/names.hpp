@@ -1,9 +1,9 @@
 #pragma once
 
+#include <bit>
+#include <functional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include <tmap/core/error.hpp>
@@ -22,26 +22,48 @@ namespace detail {
 
 inline constexpr Index absent = -1;
 
+/// Finds names in a list, which must outlive it. One flat array makes it several times as quick as
+/// `std::unordered_map` on a million ids.
+class NameIndex {
+ public:
+  explicit NameIndex(const Names& names)
+      : names_(&names), slots_(std::bit_ceil(2 * names.size() + 1), absent) {
+    for (Index i = 0; i < std::ssize(names); ++i) {
+      Index& slot = slots_[slot_of(names[i])];
+      if (slot == absent) slot = i;
+      if (slot != i && first_repeat_ == absent) first_repeat_ = i;
+    }
+  }
+
+  /// Its first place, or `absent`.
+  [[nodiscard]] Index find(std::string_view name) const { return slots_[slot_of(name)]; }
+  [[nodiscard]] Index first_repeat() const { return first_repeat_; }
+
+ private:
+  [[nodiscard]] std::size_t slot_of(std::string_view name) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = std::hash<std::string_view>()(name) & mask;
+    while (slots_[slot] != absent && (*names_)[slots_[slot]] != name) slot = (slot + 1) & mask;
+    return slot;
+  }
+
+  const Names* names_;
+  std::vector<Index> slots_;
+  Index first_repeat_ = absent;
+};
+
 /// Where each of `wanted` stands in `available`, or `absent`.
 inline std::vector<Index> find_each(const Names& wanted, const Names& available) {
-  std::unordered_map<std::string_view, Index> places(available.size());
-  for (Index i = 0; i < std::ssize(available); ++i) places.emplace(available[i], i);
+  const NameIndex index(available);
+  if (index.first_repeat() == absent && wanted == available) return first_indices(std::ssize(wanted));
   std::vector<Index> found;
   found.reserve(wanted.size());
-  for (const std::string& name : wanted) {
-    const auto place = places.find(name);
-    found.push_back(place == places.end() ? absent : place->second);
-  }
+  for (const std::string& name : wanted) found.push_back(index.find(name));
   return found;
 }
 
 /// The first name that an earlier one repeats, or `absent`.
-inline Index first_repeat(const Names& names) {
-  std::unordered_set<std::string_view> seen(names.size());
-  for (Index i = 0; i < std::ssize(names); ++i)
-    if (!seen.insert(names[i]).second) return i;
-  return absent;
-}
+inline Index first_repeat(const Names& names) { return NameIndex(names).first_repeat(); }
 
 /// `names`, checked to be `count` distinct ones; or "0", "1", ... if there are none.
 inline Names checked_names(Names names, Index count, std::string_view noun) {

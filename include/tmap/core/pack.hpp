@@ -6,6 +6,7 @@
 #include <new>
 #include <vector>
 
+#include <tmap/core/huge_pages.hpp>
 #include <tmap/core/types.hpp>
 
 namespace tmap::inline v0::simd {
@@ -96,7 +97,13 @@ class Pack {
   [[gnu::always_inline]] void count_at_least(const Pack<Real, Lanes, Bytes>& a,
                                              const Pack<Real, Lanes, Bytes>& b) {
 #pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) parts_[i] -= a.parts_[i] >= b.parts_[i] ? T{-1} : T{0};
+    for (Index i = 0; i < registers; ++i) {
+      if constexpr (Bytes == 64) {  // One addition under a mask.
+        parts_[i] = a.parts_[i] >= b.parts_[i] ? parts_[i] + 1 : parts_[i];
+      } else {
+        parts_[i] -= a.parts_[i] >= b.parts_[i] ? static_cast<T>(-1) : T{0};
+      }
+    }
   }
 
  private:
@@ -158,7 +165,11 @@ struct LineAllocator {
   template <class Other>
   explicit LineAllocator(const LineAllocator<Other>& /*other*/) {}
 
-  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), line)); }
+  T* allocate(std::size_t count) {
+    auto* memory = static_cast<T*>(::operator new(count * sizeof(T), line));
+    detail::prefer_huge_pages(memory, static_cast<Index>(count));
+    return memory;
+  }
   void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, line); }
   bool operator==(const LineAllocator&) const = default;
 };

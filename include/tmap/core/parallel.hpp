@@ -28,6 +28,17 @@ inline int thread_count(const Execution& execution) {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
+namespace detail {
+
+/// The context for one of `tasks` that run side by side: silent, and with its share of the threads.
+inline Execution one_of(const Execution& execution, int tasks) {
+  Execution own = execution.nested();
+  own.threads = std::max(1, thread_count(execution) / tasks);
+  return own;
+}
+
+}  // namespace detail
+
 /// Calls `body(task)` for each task in [0, tasks), several at once, and returns when all are done.
 ///
 /// Progress is reported under `stage`, unless that is empty. Cancellation is checked between tasks. If tasks

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include <tmap/core/types.hpp>
 
@@ -46,6 +48,14 @@ class Random {
     for (Index left = std::ssize(items); left > 1; --left)
       std::swap(items[left - 1], items[local.below(left)]);
     *this = local;
+  }
+
+  /// `count` of 0, 1, ..., bound - 1, or all of them if they are fewer; rising.
+  std::vector<Index> choose(Index count, Index bound) {
+    std::vector<Index> chosen = detail::first_indices(bound);
+    shuffle(chosen);
+    chosen.resize(std::min(count, bound));
+    return detail::distinct(std::move(chosen));
   }
 
  private:

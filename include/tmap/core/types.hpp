@@ -49,6 +49,10 @@ using Tile = Eigen::Ref<RowMatrix>;
 /// The value of a variable that was not observed. Test for it with `std::isnan`.
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
+/// With more samples than this, the steps that would measure every pair of them approximate instead. It is as
+/// many as PCoA can keep the distances of, within the default memory budget.
+inline constexpr Index most_exact_samples = 32'000;
+
 namespace detail {
 
 /// 0, 1, ..., count - 1.
@@ -56,6 +60,13 @@ inline std::vector<Index> first_indices(Index count) {
   std::vector<Index> indices(count);
   std::iota(indices.begin(), indices.end(), Index{0});
   return indices;
+}
+
+/// {0}, {1}, ..., {count - 1}.
+inline IndexLists each_alone(Index count) {
+  IndexLists lists(count);
+  for (Index i = 0; i < count; ++i) lists[i] = {i};
+  return lists;
 }
 
 /// Rising, without repeats.
@@ -70,7 +81,11 @@ constexpr Index block_count(Index count, Index size) { return (count + size - 1)
 
 /// For each of `count` items, the lists that hold it, in rising order.
 inline IndexLists invert(const IndexLists& lists, Index count) {
+  std::vector<Index> sizes(count);
+  for (const auto& list : lists)
+    for (const Index item : list) ++sizes[item];
   IndexLists holders(count);
+  for (Index item = 0; item < count; ++item) holders[item].reserve(sizes[item]);
   for (Index list = 0; list < std::ssize(lists); ++list)
     for (const Index item : lists[list]) holders[item].push_back(list);
   return holders;

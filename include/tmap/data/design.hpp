@@ -38,6 +38,9 @@ struct Design {
   /// controls once: it could not move at all.
   bool matches_subjects_by_size = true;
 
+  /// Whether values are simply shuffled among all samples.
+  [[nodiscard]] bool is_empty() const { return !subjects && !strata && !times && confounders.empty(); }
+
   /// Such as "subjects (host) + adjusted (age, sex)"; or "samples".
   [[nodiscard]] std::string description() const {
     std::string text;

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <tmap/core/execution.hpp>
 #include <tmap/core/names.hpp>
 #include <tmap/core/percentile.hpp>
 #include <tmap/data/metadata.hpp>
@@ -236,7 +237,8 @@ class ColumnEncoder {
 /// Numbers stay numbers; True/False and Yes/No become 1/0; other text becomes a 0/1 variable per level,
 /// called "column=level". Whatever is not used, samples on one side only included, is in the result's
 /// `left_out`. Where subjects repeat, its `design` says so, and tests allow for it.
-inline Variables encode(const Metadata& metadata, const Names& samples, const EncodeOptions& options = {}) {
+inline Variables encode(const Metadata& metadata, const Names& samples, const EncodeOptions& options = {},
+                        const Execution& execution = {}) {
   detail::require(options.min_completeness >= 0 && options.min_completeness <= 1, "min_completeness",
                   options.min_completeness, "from 0 to 1");
   detail::checked_names(metadata.samples, std::ssize(metadata.samples), "sample");
@@ -267,6 +269,7 @@ inline Variables encode(const Metadata& metadata, const Names& samples, const En
                                             detail::counted(std::ssize(column.cells), "cell"), " for ",
                                             detail::counted(std::ssize(metadata.samples), "sample")));
     }
+    execution.stop_if_cancelled();
     detail::ColumnEncoder(column, rows, options).add_to(variables);
   }
   variables.design = detail::DesignReader(metadata, rows).read(options.design, detail::holds_labels);

@@ -12,6 +12,7 @@
 #include <Eigen/SparseCore>
 
 #include <tmap/core/error.hpp>
+#include <tmap/core/huge_pages.hpp>
 #include <tmap/core/names.hpp>
 #include <tmap/core/types.hpp>
 
@@ -53,9 +54,14 @@ class Table {
 
     void end_sample() { ends_.push_back(std::ssize(values_)); }
 
+    /// The cells so far that are not 0.
+    [[nodiscard]] Index size() const { return std::ssize(values_); }
+
     void reserve(Index cells) {
       features_.reserve(cells);
       values_.reserve(cells);
+      detail::prefer_huge_pages(features_.data(), cells);
+      detail::prefer_huge_pages(values_.data(), cells);
     }
 
    private:
@@ -95,6 +101,12 @@ class Table {
   [[nodiscard]] Index feature_count() const { return data_->feature_count; }
   [[nodiscard]] const Names& samples() const { return data_->samples; }
   [[nodiscard]] const Names& features() const { return data_->features; }
+
+  [[nodiscard]] Index stored_cells() const {
+    Index count = 0;
+    for (const Cells& row : data_->rows) count += row.size();
+    return count;
+  }
 
   /// Whether `cells` gives every feature of every sample.
   [[nodiscard]] bool is_dense() const { return data_->is_dense; }

@@ -46,6 +46,7 @@ inline void require_abundances(const Table& table, std::string_view user) {
 template <class Map>
 Table map_cells(const Table& table, Map map) {
   Table::Builder cells;
+  cells.reserve(table.stored_cells());
   for (Index i = 0; i < table.sample_count(); ++i) {
     table.for_each_cell(i, [&](Index feature, double value) { cells.add(feature, map(i, feature, value)); });
     cells.end_sample();

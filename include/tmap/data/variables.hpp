@@ -11,8 +11,10 @@
 #include <vector>
 
 #include <tmap/core/error.hpp>
+#include <tmap/core/execution.hpp>
 #include <tmap/core/names.hpp>
 #include <tmap/data/design.hpp>
+#include <tmap/data/sparse_values.hpp>
 #include <tmap/data/table.hpp>
 
 namespace tmap::inline v0 {
@@ -62,18 +64,27 @@ class VariablesOf {
       : VariablesOf(table, table.samples()) {}
 
   /// The same for `samples`, joined by id. A sample that the table lacks is missing.
-  VariablesOf(const Table& table, const Names& samples)
+  VariablesOf(const Table& table, const Names& samples, const Execution& execution = {})
     requires std::same_as<Unit, PerSample>
       : VariablesOf(samples) {
-    for (const std::string& feature : table.features()) push({feature, Source::table, {}, {}});
     const std::vector<Index> rows = detail::find_each(samples, table.samples());
+    const Index gaps = std::ranges::count(rows, detail::absent);
+    std::vector<Index> sizes(table.feature_count(), gaps);
+    for (const Index row : rows)
+      if (row != detail::absent)
+        table.for_each_cell(row, [&](Index j, double value) { sizes[j] += value != 0 ? 1 : 0; });
+    std::vector<SparseValues> features(sizes.size());
+    for (Index j = 0; j < std::ssize(sizes); ++j) features[j].reserve(sizes[j]);
     for (Index i = 0; i < length_; ++i) {
+      execution.stop_if_cancelled();
       if (rows[i] == detail::absent) {
-        for (Column& column : columns_) column.set(i, missing);
+        for (SparseValues& feature : features) feature.add(i, missing);
       } else {
-        table.for_each_cell(rows[i], [&](Index j, double value) { columns_[j].set(i, value); });
+        table.for_each_cell(rows[i], [&](Index j, double value) { features[j].add(i, value); });
       }
     }
+    for (Index j = 0; j < std::ssize(sizes); ++j)
+      push({table.features()[j], Source::table, std::move(features[j]), gaps});
   }
 
   void add(std::string name, const Eigen::VectorXd& values, Source source = Source::metadata) {
@@ -85,9 +96,7 @@ class VariablesOf {
     if (values.array().isInf().any()) {
       throw InvalidArgument(detail::message("variable ", detail::quote(name), " has an infinite value"));
     }
-    Column column{std::move(name), source, {}, {}};
-    for (Index i = 0; i < length_; ++i) column.set(i, values[i]);
-    push(std::move(column));
+    push({std::move(name), source, SparseValues(values), values.array().isNaN().count()});
   }
 
   void add(std::string name, const std::vector<double>& values, Source source = Source::metadata) {
@@ -103,8 +112,8 @@ class VariablesOf {
   /// Puts `value` in place of the missing ones, which still do not count as observed.
   void fill_gaps(Index variable, double value) {
     detail::require(std::isfinite(value), "the value to fill gaps with", value, "finite");
-    std::ranges::replace_if(
-        columns_.at(variable).values, [](double held) { return std::isnan(held); }, value);
+    const Eigen::VectorXd held = values(variable);
+    columns_.at(variable).cells = SparseValues(held.array().isNaN().select(value, held));
   }
 
   /// Adds the variables of `other`. One whose name is taken gets its source added: "age (table)".
@@ -115,7 +124,7 @@ class VariablesOf {
                                             "s in the same order"));
     }
     if (samples_.empty()) samples_ = std::move(other.samples_);
-    if (design.description() == Design().description()) design = std::move(other.design);
+    if (design.is_empty()) design = std::move(other.design);
     for (Column& column : other.columns_) {
       while (contains(column.name)) column.name += detail::message(" (", tmap::name(column.source), ")");
       push(std::move(column));
@@ -157,12 +166,9 @@ class VariablesOf {
     return places_.at(name);
   }
 
-  [[nodiscard]] Eigen::VectorXd values(Index variable) const {
-    const Column& column = columns_.at(variable);
-    Eigen::VectorXd all = Eigen::VectorXd::Zero(length_);
-    for (Index k = 0; k < std::ssize(column.rows); ++k) all[column.rows[k]] = column.values[k];
-    return all;
-  }
+  [[nodiscard]] Eigen::VectorXd values(Index variable) const { return non_zeros(variable).to_dense(length_); }
+  /// The same as they are stored, for work that need not visit zeros.
+  [[nodiscard]] const SparseValues& non_zeros(Index variable) const { return columns_.at(variable).cells; }
 
   /// How the samples depend on each other. `encode` fills it in.
   Design design;
@@ -173,17 +179,9 @@ class VariablesOf {
   struct Column {
     std::string name;
     Source source = Source::metadata;
-    std::vector<int> rows;
-    std::vector<double> values;
+    SparseValues cells;
     Index gaps = 0;
     std::shared_ptr<const DesignColumn> factor{};
-
-    void set(Index row, double value) {
-      gaps += std::isnan(value) ? 1 : 0;
-      if (value == 0) return;
-      rows.push_back(static_cast<int>(row));
-      values.push_back(value);
-    }
   };
 
   void push(Column column) {

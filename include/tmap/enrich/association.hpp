@@ -2,8 +2,10 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <tmap/data/variables.hpp>
+#include <tmap/stats/false_discovery.hpp>
 
 namespace tmap::inline v0 {
 
@@ -32,4 +34,15 @@ struct ColumnAssociation : Association {
   Index observed_samples = 0;
 };
 
+namespace detail {
+
+/// Sets each one's q.
+inline void adjust(const std::vector<Association*>& family) {
+  Eigen::VectorXd p(family.size());
+  for (Index i = 0; i < p.size(); ++i) p[i] = family[i]->p;
+  const Eigen::VectorXd q = benjamini_hochberg(p);
+  for (Index i = 0; i < p.size(); ++i) family[i]->q = q[i];
+}
+
+}  // namespace detail
 }  // namespace tmap::inline v0

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <tmap/core/error.hpp>
+#include <tmap/core/huge_pages.hpp>
 #include <tmap/core/parallel.hpp>
 #include <tmap/core/parameters.hpp>
 #include <tmap/data/variables.hpp>
@@ -33,9 +36,8 @@ inline Significance significance(Eigen::MatrixXd p, double smallest_p,
                                  Correction correction = Correction::benjamini_hochberg,
                                  const Execution& execution = {}) {
   detail::require(smallest_p > 0 && smallest_p < 1, "the smallest p-value", smallest_p, "between 0 and 1");
-  Significance result{std::move(p), {}, {}};
-  result.q.resizeLike(result.p);
-  result.score.resizeLike(result.p);
+  Significance result{{}, detail::large_matrix(p.rows(), p.cols()), detail::large_matrix(p.rows(), p.cols())};
+  result.p = std::move(p);
   const double floor = std::log(smallest_p);
   parallel_for(execution, "", result.p.cols(), [&](Index variable) {
     result.q.col(variable) = result.p.col(variable);
@@ -75,6 +77,16 @@ struct Enrichment {
   }
 };
 
+namespace detail {
+
+template <class ConstOrNot>
+auto matrices_of(ConstOrNot& enrichment) {
+  return std::array{&enrichment.enriched.p, &enrichment.enriched.q, &enrichment.enriched.score,
+                    &enrichment.declined.p, &enrichment.declined.q, &enrichment.declined.score};
+}
+
+}  // namespace detail
+
 /// `scorer(network, variables)` gives an `Enrichment` with a row per node and a column per variable.
 /// `significance` makes each of its halves from p-values.
 ///
@@ -87,20 +99,18 @@ template <EnrichmentScorer S>
 Enrichment apply_scorer(const S& scorer, const Network& network, const Variables& variables,
                         const Execution& execution = {}) {
   auto enrichment = detail::call_with_optional_context<Enrichment>(execution, scorer, network, variables);
-  for (const Significance* half : {&enrichment.enriched, &enrichment.declined}) {
-    for (const Eigen::MatrixXd* matrix : {&half->p, &half->q, &half->score}) {
-      if (matrix->rows() != node_count(network) || matrix->cols() != variables.size()) {
-        throw PolicyError(detail::message("the EnrichmentScorer gave a ", matrix->rows(), " x ",
-                                          matrix->cols(), " matrix for ",
-                                          detail::counted(node_count(network), "node"), " and ",
-                                          detail::counted(variables.size(), "variable")));
-      }
-      if (!(matrix->array() >= 0 && matrix->array() <= 1).all()) {
-        throw PolicyError(
-            "the EnrichmentScorer gave a p-value, a q-value or a score that is not from 0 to 1");
-      }
+  const auto matrices = detail::matrices_of(enrichment);
+  parallel_for(execution, "", std::ssize(matrices), [&](Index i) {
+    const Eigen::MatrixXd& matrix = *matrices.at(i);
+    if (matrix.rows() != node_count(network) || matrix.cols() != variables.size()) {
+      throw PolicyError(detail::message("the EnrichmentScorer gave a ", matrix.rows(), " x ", matrix.cols(),
+                                        " matrix for ", detail::counted(node_count(network), "node"), " and ",
+                                        detail::counted(variables.size(), "variable")));
     }
-  }
+    if (!std::ranges::all_of(std::span(matrix.data(), matrix.size()),
+                             [](double value) { return value >= 0 && value <= 1; }))
+      throw PolicyError("the EnrichmentScorer gave a p-value, a q-value or a score that is not from 0 to 1");
+  });
   if (!enrichment.associations.empty() && std::ssize(enrichment.associations) != variables.size())
     throw PolicyError("the EnrichmentScorer must give an association for each variable, or none");
   return enrichment;

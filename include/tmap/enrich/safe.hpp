@@ -51,29 +51,29 @@ struct Safe {
                         const Execution& execution = {}) const {
     detail::require_same_samples(network, variables);
     if (moves_nodes()) {
-      const auto column = [&](Index variable) {
-        return shuffled_node_values(network, variables.values(variable));
-      };
-      return score_nodes(network, variables.size(), column, execution);
+      NodeVariables means(node_count(network));
+      for (Index variable = 0; variable < variables.size(); ++variable) {
+        execution.stop_if_cancelled();
+        means.add(variables.name(variable), shuffled_node_values(network, variables.values(variable)));
+      }
+      return (*this)(network, means, execution);
     }
     Neighbourhoods near = start(network, execution);
-    detail::PermutationTest test(detail::sample_model(network, std::move(near.nodes), weight_by_size),
-                                 tests_association ? &origin(network).lens : nullptr, variables.size(),
-                                 permutations, seed, execution);
+    detail::PermutationTest test(
+        detail::sample_model(network, std::move(near.nodes), weight_by_size, execution),
+        tests_association ? &origin(network).lens : nullptr, variables.size(), permutations, seed, execution);
     detail::AssociationTest associations(variables, alpha);
     const auto run = [&](const detail::Layering& layering, Ids chosen, const std::string& description) {
-      test.run(
-          layering, chosen, [&](Index variable) { return variables.values(variable); },
-          [&](Ids done, std::span<const detail::AssociationLog> logs) {
-            associations.add(done, logs, description, execution);
-          });
+      test.run(layering, variables, chosen, [&](Ids done, std::span<const detail::AssociationLog> logs) {
+        associations.add(done, logs, description, execution);
+      });
     };
     execution.report("permutations", 0);
     if constexpr (std::derived_from<N, FollowDesign>) {
       for (const auto& [design, chosen] : detail::group_by_design(variables))
         run({variables.length(), design}, chosen, design.description());
     } else {
-      run({variables.length(), std::cref(null)}, detail::first_indices(variables.size()),
+      run(plain_layering(variables.length()), detail::first_indices(variables.size()),
           std::same_as<N, ShuffleSamples> ? Design().description() : "custom");
     }
     Enrichment enrichment = finish(std::move(test).finish(), near.radius, execution);
@@ -94,12 +94,18 @@ struct Safe {
           detail::message("the variables have ", detail::counted(variables.length(), "value"),
                           " each, but the graph has ", detail::counted(vertex_count, "node")));
     }
-    return score_nodes(
-        graph, variables.size(), [&](Index variable) { return variables.values(variable); }, execution);
+    return score_nodes(graph, variables, execution);
   }
 
  private:
-  using Column = detail::PermutationTest::Column;
+  [[nodiscard]] detail::Layering plain_layering(Index units) const {
+    if constexpr (std::derived_from<N, FollowDesign> || std::same_as<N, ShuffleSamples> ||
+                  std::same_as<N, ShuffleNodes>) {
+      return {units, Design()};
+    } else {
+      return {units, std::cref(null)};
+    }
+  }
 
   [[nodiscard]] bool moves_nodes() const {
     if constexpr (requires { null.moves_nodes; }) {
@@ -139,17 +145,16 @@ struct Safe {
   }
 
   template <Graph G>
-  [[nodiscard]] Enrichment score_nodes(const G& graph, Index variable_count, const Column& column,
+  [[nodiscard]] Enrichment score_nodes(const G& graph, const NodeVariables& variables,
                                        const Execution& execution) const {
     std::vector<double> weights = node_weights(graph);
     const Index count = std::ssize(weights);
-    IndexLists themselves;
-    for (Index node = 0; node < count; ++node) themselves.push_back({node});
     Neighbourhoods near = start(graph, execution);
-    detail::PermutationTest test({count, std::move(themselves), std::move(weights), std::move(near.nodes)},
-                                 nullptr, variable_count, permutations, seed, execution);
+    detail::PermutationTest test(
+        {count, detail::each_alone(count), std::move(weights), std::move(near.nodes), execution}, nullptr,
+        variables.size(), permutations, seed, execution);
     execution.report("permutations", 0);
-    test.run({count, std::cref(null)}, detail::first_indices(variable_count), column);
+    test.run(plain_layering(count), variables, detail::first_indices(variables.size()));
     return finish(std::move(test).finish(), near.radius, execution);
   }
 

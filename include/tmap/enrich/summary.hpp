@@ -1,16 +1,17 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <tmap/data/variables.hpp>
 #include <tmap/enrich/enrichment.hpp>
 #include <tmap/enrich/node_means.hpp>
 #include <tmap/network/network.hpp>
+#include <tmap/network/unit_kinds.hpp>
 
 namespace tmap::inline v0 {
 
@@ -34,48 +35,57 @@ using Summary = std::vector<SummaryRow>;
 
 namespace detail {
 
-/// `members_of(node)` gives the positions of the node's values in a variable.
-template <VariableUnit Unit, class MembersOf>
-Summary summarize(Index node_count, MembersOf members_of, const VariablesOf<Unit>& variables,
-                  const Enrichment& enrichment, Direction direction) {
-  const Eigen::MatrixXd& scores = enrichment[direction].score;
-  if (scores.rows() != node_count || scores.cols() != variables.size()) {
-    throw InvalidArgument(message("the enrichment is of ", counted(scores.rows(), "node"), " and ",
-                                  counted(scores.cols(), "variable"), ", not of these ", node_count, " and ",
-                                  variables.size()));
-  }
-  Summary summary;
-  for (Index variable = 0; variable < variables.size(); ++variable) {
-    SummaryRow row{variables.name(variable), variables.source(variable), variable};
-    std::vector<char> is_enriched(variables.length());
-    for (Index node = 0; node < node_count; ++node) {
-      row.total_score += scores(node, variable);
-      if (!enrichment.is_significant(node, variable, direction)) continue;
-      ++row.enriched_nodes;
-      row.enriched_score += scores(node, variable);
-      for (const Index sample : members_of(node)) is_enriched[sample] = 1;
-    }
-
-    const Eigen::VectorXd values = variables.values(variable);
-    double inside = 0;
-    double everywhere = 0;
-    for (Index sample = 0; sample < values.size(); ++sample) {
-      row.enriched_samples += is_enriched[sample];
-      if (std::isnan(values[sample])) continue;
-
-      everywhere += values[sample];
-      if (is_enriched[sample] != 0) inside += values[sample];
-    }
-    row.observed_samples = variables.observed_count(variable);
-    row.abundance_ratio = everywhere != 0 ? inside / everywhere : missing;
-    row.score_ratio = row.total_score > 0 ? row.enriched_score / row.total_score : 0;
-    if (!enrichment.associations.empty()) row.association = enrichment.associations.at(variable);
-    summary.push_back(std::move(row));
-  }
+inline void rank(Summary& summary) {
   std::ranges::sort(summary, {}, [](const SummaryRow& row) {
     return std::tuple(-row.enriched_score, std::fmin(row.association.p, 1),
                       -std::fmax(row.association.effect, 0), -row.total_score, std::string_view(row.name));
   });
+}
+
+/// Sets all of `row` that follows from the scores and the values.
+inline void add_findings(SummaryRow& row, const UnitKinds& kinds, const IndexLists& kinds_of_node,
+                         const SparseValues& cells, const Enrichment& enrichment, Direction direction) {
+  const auto scores = enrichment[direction].score.col(row.variable);
+  std::vector<char> is_enriched(kinds.count());
+  for (Index node = 0; node < scores.size(); ++node) {
+    row.total_score += scores[node];
+    if (!enrichment.is_significant(node, row.variable, direction)) continue;
+    ++row.enriched_nodes;
+    row.enriched_score += scores[node];
+    for (const Index kind : kinds_of_node[node])
+      if (std::exchange(is_enriched[kind], 1) == 0) row.enriched_samples += kinds.sizes[kind];
+  }
+  double inside = 0;
+  double everywhere = 0;
+  for (Index k = 0; k < cells.size(); ++k) {
+    if (std::isnan(cells.values[k])) continue;
+    everywhere += cells.values[k];
+    inside += cells.values[k] * is_enriched[kinds.of_unit[cells.rows[k]]];
+  }
+  row.abundance_ratio = everywhere != 0 ? inside / everywhere : missing;
+  row.score_ratio = row.total_score > 0 ? row.enriched_score / row.total_score : 0;
+}
+
+/// `members` are the positions of each node's values in a variable.
+template <VariableUnit Unit>
+Summary summarize(const IndexLists& members, const VariablesOf<Unit>& variables, const Enrichment& enrichment,
+                  Direction direction, const Execution& execution) {
+  const Eigen::MatrixXd& scores = enrichment[direction].score;
+  if (scores.rows() != std::ssize(members) || scores.cols() != variables.size()) {
+    throw InvalidArgument(message("the enrichment is of ", counted(scores.rows(), "node"), " and ",
+                                  counted(scores.cols(), "variable"), ", not of these ", members.size(),
+                                  " and ", variables.size()));
+  }
+  const UnitKinds kinds(members, variables.length());
+  const IndexLists kinds_of_node = invert(kinds.nodes, scores.rows());
+  Summary summary(variables.size());
+  parallel_for(execution, "", variables.size(), [&](Index variable) {
+    SummaryRow& row = summary[variable] = {variables.name(variable), variables.source(variable), variable};
+    add_findings(row, kinds, kinds_of_node, variables.non_zeros(variable), enrichment, direction);
+    row.observed_samples = variables.observed_count(variable);
+    if (!enrichment.associations.empty()) row.association = enrichment.associations.at(variable);
+  });
+  rank(summary);
   return summary;
 }
 
@@ -83,17 +93,16 @@ Summary summarize(Index node_count, MembersOf members_of, const VariablesOf<Unit
 
 /// A ranked row for each variable.
 inline Summary summarize(const Network& network, const Variables& variables, const Enrichment& enrichment,
-                         Direction direction = Direction::enriched) {
+                         Direction direction = Direction::enriched, const Execution& execution = {}) {
   detail::require_same_samples(network, variables);
-  const auto members_of = [&](Index node) { return Ids(network[node].members); };
-  return detail::summarize(node_count(network), members_of, variables, enrichment, direction);
+  return detail::summarize(members(network), variables, enrichment, direction, execution);
 }
 
 /// The same for values of vertices, each of which counts as one sample.
 inline Summary summarize(const NodeVariables& variables, const Enrichment& enrichment,
-                         Direction direction = Direction::enriched) {
-  const auto itself = [](Index node) { return std::array{node}; };
-  return detail::summarize(variables.length(), itself, variables, enrichment, direction);
+                         Direction direction = Direction::enriched, const Execution& execution = {}) {
+  return detail::summarize(detail::each_alone(variables.length()), variables, enrichment, direction,
+                           execution);
 }
 
 }  // namespace tmap::inline v0

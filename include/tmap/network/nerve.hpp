@@ -9,6 +9,7 @@
 #include <tmap/core/execution.hpp>
 #include <tmap/core/names.hpp>
 #include <tmap/network/network.hpp>
+#include <tmap/network/unit_kinds.hpp>
 
 namespace tmap::inline v0 {
 
@@ -28,12 +29,12 @@ inline Network nerve(std::vector<Cluster> clusters, NetworkOrigin origin, const 
   const Index sample_count = origin.lens.rows();
   origin.samples = detail::checked_names(std::move(origin.samples), sample_count, "sample");
   detail::require(options.min_shared >= 1, "min_shared", options.min_shared, "at least 1");
-  for (Cluster& cluster : clusters) std::ranges::sort(cluster.members);
+  for (Cluster& cluster : clusters)
+    if (!std::ranges::is_sorted(cluster.members)) std::ranges::sort(cluster.members);
   if (std::set<std::vector<Index>> seen; options.merge_identical) {
     std::erase_if(clusters, [&](const Cluster& cluster) { return !seen.insert(cluster.members).second; });
   }
   Network network(clusters.size());
-  IndexLists nodes_of_sample(sample_count);
   for (Index node = 0; node < std::ssize(clusters); ++node) {
     std::vector<Index>& members = clusters[node].members;
 
@@ -44,27 +45,29 @@ inline Network nerve(std::vector<Cluster> clusters, NetworkOrigin origin, const 
           detail::message("cluster ", node, " must hold one or more distinct rows of the lens"));
     }
     Eigen::VectorXd position = Eigen::VectorXd::Zero(origin.lens.cols());
-    for (const Index sample : members) {
-      position += origin.lens.row(sample).transpose();
-      nodes_of_sample[sample].push_back(node);
-    }
+    for (const Index sample : members) position += origin.lens.row(sample).transpose();
     position /= static_cast<double>(members.size());
     network[node] = {std::move(members), clusters[node].cell, std::move(position)};
   }
 
+  const detail::UnitKinds kinds(members(network), sample_count);
   std::vector<Index> shared(clusters.size());
   std::vector<Index> later_neighbours;
-  for (Index node = 0; node < std::ssize(clusters); ++node) {
+  for (Index node = 0; const auto& own_kinds : detail::invert(kinds.nodes, std::ssize(clusters))) {
     execution.stop_if_cancelled();
     later_neighbours.clear();
-    for (const Index sample : network[node].members) {
-      for (const Index other : nodes_of_sample[sample])
-        if (other > node && shared[other]++ == 0) later_neighbours.push_back(other);
+    for (const Index kind : own_kinds) {
+      for (const Index other : kinds.nodes[kind]) {
+        if (other <= node) continue;
+        if (shared[other] == 0) later_neighbours.push_back(other);
+        shared[other] += kinds.sizes[kind];
+      }
     }
     std::ranges::sort(later_neighbours);
     for (const Index other : later_neighbours)
       if (const Index count = std::exchange(shared[other], 0); count >= options.min_shared)
         add_edge(node, other, Edge{count}, network);
+    ++node;
   }
   origin.parameters["min_shared"] = options.min_shared;
   origin.parameters["keep_noise"] = options.keep_noise;

@@ -58,9 +58,19 @@ inline std::vector<Index> nodes_of_sample(const Network& network, Index sample) 
 /// The samples that any of `nodes` holds.
 inline std::vector<Index> samples_of_nodes(const Network& network, Ids nodes) {
   std::vector<Index> samples;
-  for (const Index node : nodes)
-    std::ranges::copy(detail::checked_node(network, node).members, std::back_inserter(samples));
-  return detail::distinct(std::move(samples));
+  std::vector<bool> is_held(sample_count(network));
+  for (const Index node : nodes) {
+    for (const Index sample : detail::checked_node(network, node).members) {
+      if (!is_held[sample]) samples.push_back(sample);
+      is_held[sample] = true;
+    }
+  }
+  // Sorting is quicker for a few, and reading the marks for many.
+  if (32 * samples.size() < is_held.size()) return detail::distinct(std::move(samples));
+  samples.clear();
+  for (Index sample = 0; sample < std::ssize(is_held); ++sample)
+    if (is_held[sample]) samples.push_back(sample);
+  return samples;
 }
 
 /// The samples that two nodes share: those of the edge between them.

@@ -13,7 +13,8 @@ namespace tmap::inline v0 {
 /// Benjamini-Hochberg adjusted p-values, in the order given.
 inline Eigen::VectorXd benjamini_hochberg(const Eigen::VectorXd& p) {
   const Index count = p.size();
-  for (const double value : p) detail::require(value >= 0 && value <= 1, "a p-value", value, "from 0 to 1");
+  for (const double value : p)
+    if (!(value >= 0 && value <= 1)) detail::refuse("a p-value", value, "from 0 to 1");
   if (count == 0) return {};
 
   // The largest p is its own q, and an upper limit for the others. A histogram bounds each rank, and shows
@@ -31,10 +32,15 @@ inline Eigen::VectorXd benjamini_hochberg(const Eigen::VectorXd& p) {
       last_bin = std::max(last_bin, bin);
   }
 
-  std::vector<std::pair<double, Index>> rising;
+  // The bins are in order, so only their contents need sorting.
+  std::vector<std::pair<double, Index>> rising(last_bin < 0 ? 0 : up_to_bin[last_bin]);
   for (Index i = 0; i < count; ++i)
-    if (bin_of(p[i]) <= last_bin) rising.emplace_back(p[i], i);
-  std::ranges::sort(rising, {}, &std::pair<double, Index>::first);
+    if (const Index bin = bin_of(p[i]); bin <= last_bin) rising[--up_to_bin[bin]] = {p[i], i};
+  for (Index bin = 0; bin <= last_bin; ++bin) {
+    const auto first = rising.begin() + up_to_bin[bin];
+    const auto last = bin == last_bin ? rising.end() : rising.begin() + up_to_bin[bin + 1];
+    if (last - first > 1) std::ranges::sort(first, last, {}, &std::pair<double, Index>::first);
+  }
   Eigen::VectorXd adjusted = Eigen::VectorXd::Constant(count, q);
   for (Index rank = std::ssize(rising); rank >= 1; --rank) {
     const auto [value, place] = rising[rank - 1];

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <tmap/core/pack.hpp>
@@ -100,37 +102,87 @@ class LayeredValues {
     template <int Bytes>
     [[gnu::always_inline]] void run() const {
       const Index last = std::ssize(shuffle) - 1;
-      if (self->observed_.empty()) {
-        rearrange<Bytes>(last, out);
-      } else {
+      Index unadded = last;
+      if (!self->observed_.empty()) {
         self->shift_observed(shuffle[last].phases, out);
+      } else if (last == 0) {
+        rearrange<Bytes, false>(last, out);
+      } else {
+        rearrange<Bytes, true>(last, out, move<Bytes>(--unadded));
       }
-      for (Index layer = 0; layer < last; ++layer) add_layer<Bytes>(layer);
+      for (Index layer = 0; layer < unadded; ++layer) add_layer<Bytes>(layer);
       if (adjusts) take_residuals<Bytes>();
+    }
+
+    /// A layer's shuffled values, and the unit there of each sample.
+    struct Moved {
+      const Real* values = nullptr;
+      const Index* unit_of_sample = nullptr;
+
+      [[nodiscard]] const Real* of(Index sample) const { return values + unit_of_sample[sample] * Lanes; }
+    };
+
+    /// Room for this thread, until it asks again.
+    static Real* room(Index size) {
+      thread_local simd::Buffer<Real> numbers;
+      if (std::ssize(numbers) < size) numbers.resize(size);
+      return numbers.data();
+    }
+
+    template <int Bytes>
+    [[nodiscard, gnu::always_inline]] Moved move(Index layer) const {
+      Real* values = room(std::ssize(self->parts_[layer]));
+      rearrange<Bytes, false>(layer, values);
+      return {values, self->layering_->layers()[layer].unit_of_sample.data()};
+    }
+
+    /// How far along a cycle every lane has had a value, if that is soon; or else its length.
+    static Index reach(const Real* values, const std::uint32_t* cycle, Index length) {
+      const Index patience = length / (2 * Index{Lanes});
+      Index farthest = 0;
+      for (Index lane = 0; lane < Lanes && farthest < patience; ++lane) {
+        Index i = 0;
+        while (i < patience && std::isnan(values[Index{cycle[i]} * Lanes + lane])) ++i;
+        farthest = std::max(farthest, i);
+      }
+      return farthest < patience ? farthest + 1 : length;
     }
 
     /// With gaps, it walks each cycle backwards, carrying in every lane the last value seen (a gap, being
     /// NaN, does not equal itself). The first lap only finds what the end of the cycle gets from its start.
-    template <int Bytes>
-    [[gnu::always_inline]] void rearrange(Index layer, Real* to) const {
+    /// The samples' layer can take in the one `above` on the way, which saves a pass.
+    template <int Bytes, bool Adds>
+    [[gnu::always_inline]] void rearrange(Index layer, Real* to, const Moved above = {}) const {
       using Pack = simd::Pack<Real, Lanes, Bytes>;
       const Real* from = self->parts_[layer].data();
       if (!self->has_gaps_) {
-        for (const Index donor : shuffle[layer].order)
-          Pack::load(from + donor * Lanes).store(std::exchange(to, to + Lanes));
+        for (Index unit = 0; const Index donor : shuffle[layer].order) {
+          const Pack value = Pack::load(from + donor * Lanes);
+          (Adds ? value + Pack::load(above.of(unit)) : value).store(to + unit * Lanes);
+          ++unit;
+        }
         return;
       }
+      constexpr Index ahead = 24;
+      const bool is_beyond_cache = shuffle[layer].order.size() > 10'000;
       const std::uint32_t* units = shuffle[layer].cycles.units.data();
       for (Index start = 0; const Index end : shuffle[layer].cycles.ends) {
         Pack carried = Pack::zero();
-        for (Index i = end - 1; i >= start; --i) {
+        for (Index i =
+                 (end - start < 4 * Index{Lanes} ? end : start + reach(from, units + start, end - start)) - 1;
+             i >= start; --i) {
           const Pack own = Pack::load(from + Index{units[i]} * Lanes);
           carried = where_equal(own, own, own, carried);
         }
         for (Index i = end - 1; i >= start; --i) {
-          const Index row = Index{units[i]} * Lanes;
-          const Pack own = Pack::load(from + row);
-          where_equal(own, own, carried, Pack::zero()).store(to + row);
+          if (is_beyond_cache && i >= ahead) {
+            simd::prefetch(from + Index{units[i - ahead]} * Lanes);
+            simd::prefetch(to + Index{units[i - ahead]} * Lanes);
+          }
+          const Index unit = units[i];
+          const Pack own = Pack::load(from + unit * Lanes);
+          const Pack value = Adds ? carried + Pack::load(above.of(unit)) : carried;
+          where_equal(own, own, value, Pack::zero()).store(to + unit * Lanes);
           carried = where_equal(own, own, own, carried);
         }
         start = end;
@@ -151,13 +203,11 @@ class LayeredValues {
     template <int Bytes>
     [[gnu::always_inline]] void add_layer(Index layer) const {
       using Pack = simd::Pack<Real, Lanes, Bytes>;
-      simd::Buffer<Real> moved(self->parts_[layer].size());
-      const Real* from = moved.data();
+      const Moved moved = move<Bytes>(layer);
       const Real* marks = gaps();
       Real* to = out;
-      rearrange<Bytes>(layer, moved.data());
-      for (Index sample = 0; const Index unit : self->layering_->layers()[layer].unit_of_sample)
-        add<Bytes>(Pack::load(from + unit * Lanes), marks, to, sample++);
+      for (Index sample = 0, end = self->layering_->sample_count(); sample < end; ++sample)
+        add<Bytes>(Pack::load(moved.of(sample)), marks, to, sample);
     }
 
     template <int Bytes>
@@ -165,8 +215,9 @@ class LayeredValues {
       using Pack = simd::Pack<Real, Lanes, Bytes>;
       const Confounders& model = self->layering_->confounders();
       const Index samples = self->layering_->sample_count();
-      simd::Buffer<Real> products(model.columns() * Lanes);
-      simd::Buffer<Real> coefficients(products.size());
+      Real* products = room(2 * model.columns() * Lanes);
+      Real* coefficients = products + model.columns() * Lanes;
+      std::fill(products, coefficients, Real{0});
       for (Index sample = 0; sample < samples; ++sample) {
         for (const auto [column, value] : model.terms(sample)) {
           Real* sum = &products[column * Lanes];

@@ -15,29 +15,12 @@
 #include <tmap/core/random.hpp>
 #include <tmap/data/variables.hpp>
 #include <tmap/stats/confounders.hpp>
+#include <tmap/stats/cycles.hpp>
 
 namespace tmap::inline v0::detail {
 
 /// A `Null`, with its type erased.
 using Rearrange = std::function<void(std::span<Index>, Random&)>;
-
-/// One permutation as its cycles. Along a cycle, each unit takes the value of the next.
-struct Cycles {
-  std::vector<std::uint32_t> units;
-  std::vector<Index> ends;
-
-  Cycles() = default;
-
-  explicit Cycles(std::vector<Index> order) {
-    units.reserve(order.size());
-    for (Index start = 0; start < std::ssize(order); ++start) {
-      if (order[start] < 0) continue;
-      for (Index unit = start; order[unit] >= 0; unit = std::exchange(order[unit], -1))
-        units.push_back(static_cast<std::uint32_t>(unit));
-      ends.push_back(std::ssize(units));
-    }
-  }
-};
 
 /// How one layer's units trade values.
 struct LayerShuffle {
@@ -65,7 +48,7 @@ class Layering {
       : layers_{{first_indices(samples), samples, {}}}, rearrange_(std::move(rearrange)) {}
 
   Layering(Index samples, const Design& design) : confounders_(samples, design) {
-    if (design.description() == Design().description()) {
+    if (design.is_empty()) {
       *this = {samples, [](std::span<Index> order, Random& random) { random.shuffle(order); }};
       is_foreign_ = false;
       return;
@@ -84,6 +67,9 @@ class Layering {
   [[nodiscard]] Index sample_count() const { return layers_.back().units; }
   /// Values just change places, and need no splitting.
   [[nodiscard]] bool is_plain() const { return static_cast<bool>(rearrange_); }
+
+  /// Every rearrangement is as likely, so it does not matter in what order the values start.
+  [[nodiscard]] bool is_free() const { return is_plain() && !is_foreign_; }
 
   /// Shuffle `number` depends on the seed and on that number, and on nothing else.
   [[nodiscard]] Shuffle draw(std::uint64_t seed, Index number, bool wants_cycles) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <map>
 #include <span>
 #include <string>
@@ -9,35 +10,65 @@
 #include <utility>
 #include <vector>
 
+#include <tmap/core/pack.hpp>
 #include <tmap/core/parallel.hpp>
+#include <tmap/core/simd.hpp>
 #include <tmap/enrich/association.hpp>
 #include <tmap/enrich/permutation/association_log.hpp>
-#include <tmap/stats/false_discovery.hpp>
 
 namespace tmap::inline v0::detail {
 
+/// Replaces numbers of 0 or more by their fourth roots, to six digits. It takes Newton's steps towards the
+/// inverse root, since no instruction for roots has the same bits and speed everywhere.
+struct TakeFourthRoots {
+  static constexpr int lanes = 16;
+  float* numbers;
+  Index count;  ///< A multiple of `lanes`.
+
+  template <int Bytes>
+  [[gnu::always_inline]] void run() const {
+    using Pack = simd::Pack<float, lanes, Bytes>;
+    using Bits = simd::Pack<std::uint32_t, lanes, Bytes>;
+    constexpr std::uint32_t first_guess = 0x4F58'CAE5;  // Less a quarter of the bits, it is within 4%.
+    for (float *at = numbers, *end = at + count; at != end; at += lanes) {
+      const Pack x = max(Pack::load(at), Pack::all(1e-30F));
+      Pack y = (Bits::all(first_guess) - (x.template bit_cast<std::uint32_t>() >> Bits::all(2)))
+                   .template bit_cast<float>();
+#pragma GCC unroll 3
+      for (int step = 0; step < 3; ++step)
+        y = y * (Pack::all(1.25F) - Pack::all(0.25F) * x * (y * y) * (y * y));
+      (x * y * (y * y)).store(at);
+    }
+  }
+};
+
 /// How surprising each of a statistic's values is among them all: about twice the negative logarithm of its
 /// p-value. The fourth root of a sum of squares is close to normal. Unlike a rank, this has no ceiling.
-inline Eigen::ArrayXd surprises(const Eigen::ArrayXd& statistic) {
-  Eigen::ArrayXd roots = statistic.sqrt().sqrt();
-  const double mean = roots.mean();
-  const double variance = (roots - mean).square().mean();
-  if (!(variance > 1e-9 * mean * mean)) return Eigen::ArrayXd::Constant(statistic.size(), -100);
-  roots[0] = std::sqrt(std::sqrt(
-      std::max(0.0, statistic[0] - 1e-4 * (statistic[0] + statistic.mean() / 100))));  // Ties count.
-  return (roots - mean) * (roots - mean).abs() / variance;
+inline Eigen::ArrayXf surprises(const Eigen::ArrayXf& statistic) {
+  const Index count = statistic.size();
+  Eigen::ArrayXf padded =
+      Eigen::ArrayXf::Zero(block_count(count + 1, TakeFourthRoots::lanes) * TakeFourthRoots::lanes);
+  auto roots = padded.head(count);
+  roots = statistic;
+  padded[count] = statistic[0] - 1e-4F * (statistic[0] + statistic.mean() / 100);  // Ties count.
+  simd::run(TakeFourthRoots{padded.data(), padded.size()});
+  const float mean = roots[0] + (roots - roots[0]).mean();
+  const float variance = (roots - mean).square().mean();
+  if (!(variance > 1e-9F * mean * mean)) return Eigen::ArrayXf::Constant(count, -100);
+  roots[0] = padded[count];
+  return (roots - mean) * (roots - mean).abs() * (1 / variance);
 }
 
 /// The more surprising of the two statistics, referred to its own permutation distribution.
 inline Association judge(const AssociationStatistics& statistics, double alpha) {
   // The trend gets most of alpha, so that next to nothing is lost to a test of the trend alone. Where the
   // local statistic sees what the trend does not, it usually does so by far.
-  constexpr double local_handicap = 4;
-  const auto p_of = [](const Eigen::ArrayXd& values) {
+  constexpr float local_handicap = 4;
+  const auto p_of = [](const Eigen::ArrayXf& values) {
     return static_cast<double>((values >= values[0]).count()) / static_cast<double>(values.size());
   };
-  const Eigen::ArrayXd local = surprises(statistics.local);
-  const Eigen::ArrayXd trend = surprises(statistics.trend);
+  const Eigen::ArrayXf local = surprises(statistics.local);
+  const Eigen::ArrayXf trend = surprises(statistics.trend);
   Association found{.p = p_of(trend.max(local - local_handicap)),
                     .effect = statistics.local_share + statistics.trend_share};
   if (found.p > alpha) return found;
@@ -75,7 +106,8 @@ class AssociationTest {
         found_[positions[i]] = judge(statistics, alpha_);
         found_[positions[i]].null = null;
         if (const DesignColumn* factor = variables_->factor(positions[i]))
-          levels_.at(factor).add(statistics, variables_->values(positions[i]));
+          levels_.at(factor).add(statistics,
+                                 Moments(variables_->non_zeros(positions[i]), variables_->length()).mean);
       }
     });
   }
@@ -126,11 +158,11 @@ class AssociationTest {
     AssociationStatistics sums{};
     double variance = 0;
 
-    void add(const AssociationStatistics& level, const Eigen::VectorXd& indicator) {
-      const double share = std::clamp(StandardScores::Centred(indicator).mean, 0.0, 1.0);
+    void add(const AssociationStatistics& level, double mean) {
+      const double share = std::clamp(mean, 0.0, 1.0);
       if (sums.local.size() == 0) sums = {0 * level.local, 0 * level.trend};
-      sums.local += (1 - share) * level.local;
-      sums.trend += (1 - share) * level.trend;
+      sums.local += static_cast<float>(1 - share) * level.local;
+      sums.trend += static_cast<float>(1 - share) * level.trend;
       sums.local_share += share * (1 - share) * level.local_share;
       sums.trend_share += share * (1 - share) * level.trend_share;
       variance += share * (1 - share);
@@ -147,13 +179,6 @@ class AssociationTest {
     Eigen::VectorXd values = variables_->values(variable);
     for (const DesignColumn& confounder : variables_->design.confounders) values += 0 * confounder.values;
     return std::ssize(observed(values));
-  }
-
-  static void adjust(const std::vector<Association*>& family) {
-    Eigen::VectorXd p(family.size());
-    for (Index i = 0; i < p.size(); ++i) p[i] = family[i]->p;
-    const Eigen::VectorXd q = benjamini_hochberg(p);
-    for (Index i = 0; i < p.size(); ++i) family[i]->q = q[i];
   }
 
   const Variables* variables_;

@@ -26,20 +26,34 @@ class CentredVariable {
  public:
   CentredVariable() = default;
 
-  CentredVariable(const Layering& layering, Eigen::VectorXd values) : values_(std::move(values)) {
-    if (layering.is_plain()) {
-      centre();
-      parts_ = {values_};
-    } else {
+  /// `keeps_places` is for a variable that must move together with others.
+  CentredVariable(const ScoreModel& model, const Layering& layering, SparseValues cells, bool keeps_places)
+      : cells_(std::move(cells)), length_(model.unit_count()) {
+    centre();
+    if (!layering.is_plain()) {
       split(layering);
+    } else if (has_gaps_) {
+      parts_ = {cells_.to_dense(length_)};
     }
+    is_packed_ = layering.is_free() && !has_gaps_ && !keeps_places;
+    scores_ = model.scores(cells_);
   }
 
   /// Missing values are still NaN.
-  [[nodiscard]] const Eigen::VectorXd& values() const { return values_; }
+  [[nodiscard]] const SparseValues& cells() const { return cells_; }
+  [[nodiscard]] const Eigen::ArrayXd& scores() const { return scores_; }
+  /// Empty unless there are gaps or a design. Then it is these that are shuffled.
   [[nodiscard]] const Parts& parts() const { return parts_; }
+
+  /// Under a free shuffle, the values that are not 0 start side by side in the first places, and the rest
+  /// need not be followed. All such variables then land on the same few units.
+  [[nodiscard]] bool is_packed() const { return is_packed_; }
+  /// The place from which its `k`th cell is shuffled.
+  [[nodiscard]] Index place(Index k) const { return is_packed_ ? k : cells_.rows[k]; }
+  /// Past these first places there are only zeros.
+  [[nodiscard]] Index places() const { return is_packed_ ? cells_.size() : length_; }
+
   [[nodiscard]] bool has_gaps() const { return has_gaps_; }
-  [[nodiscard]] Index non_zeros() const { return non_zeros_; }
   [[nodiscard]] bool is_non_negative() const { return is_non_negative_; }
   /// Whether outliers would drown the other values in single precision.
   [[nodiscard]] bool needs_double() const { return needs_double_; }
@@ -49,71 +63,81 @@ class CentredVariable {
   template <class Real>
   [[nodiscard]] TieBounds tie_bounds(const ScoreModel& model, Index roundings) const {
     const double observed_error =
-        1e-13 + static_cast<double>(model.roundings()) * std::numeric_limits<double>::epsilon();
+        1e-13 + static_cast<double>(model.longest_score()) * std::numeric_limits<double>::epsilon();
     constexpr double input_error = 4 * std::numeric_limits<double>::epsilon();
     const double error =
         observed_error + static_cast<double>(roundings + 3) * std::numeric_limits<Real>::epsilon() / 2;
-    const Eigen::ArrayXd scores = model.scores(values_.array().isNaN().select(0.0, values_));
-    const Eigen::ArrayXd slack =
-        error * scores.abs() + (2 * error * cancelling_ + input_error * offset_) * model.total_weights();
-    return {scores - slack, scores + slack};
+    const Eigen::ArrayXd slack = error * scores_.abs() + (2 * error * cancelling_ + input_error * offset_) *
+                                                             model.weights_of_all().sums;
+    return {scores_ - slack, scores_ + slack};
   }
 
  private:
   void centre() {
-    std::vector<double> present = observed(values_);
-    has_gaps_ = std::ssize(present) < values_.size();
-    if (present.empty()) return;
-    const double median = middle(present) / 2;  // Everything is halved, so that no difference overflows.
-    for (double& value : present) value = value / 2 - median;
-    std::erase(present, 0.0);
-    non_zeros_ = std::ssize(present);
-    if (present.empty()) {
-      values_.array() *= 0;
-      return;
+    has_gaps_ = cells_.gap_count() > 0;
+    const double median = lower_median() / 2;  // Everything is halved, so that no difference overflows.
+    if (median == 0) {
+      for (double& value : cells_.values) value /= 2;
+    } else {
+      cells_ = SparseValues(cells_.to_dense(length_).array() / 2 - median);
     }
 
-    const auto [lowest, highest] = std::ranges::minmax(present);
-    for (double& value : present) value = std::abs(value);
+    double lowest = 0;
+    double highest = 0;
+    for (const double value : cells_.values) {
+      lowest = value < lowest ? value : lowest;
+      highest = value > highest ? value : highest;
+    }
     const double largest = std::max(highest, -lowest);
-    const double both_ways = std::max(0.0, std::min(highest, -lowest));
-    const double typical = middle(present);
+    if (largest == 0) return;
+    const double both_ways = std::min(highest, -lowest);
+    const Index present = cells_.size() - cells_.gap_count();
+    const auto below = [&](double size) {
+      return std::ranges::count_if(cells_.values, [&](double value) { return std::abs(value) < size; });
+    };
     needs_double_ =
-        largest > 1e4 * typical || both_ways > 30 * typical || largest > 1e25 * std::ranges::min(present);
-    is_non_negative_ = lowest > 0;
+        2 * below(std::max(largest / 1e4, both_ways / 30)) >= present || below(largest / 1e25) > 0;
+    is_non_negative_ = lowest == 0;
 
     const double scale = std::ldexp(1.0, std::min(1000, -std::ilogb(largest) - 1));
-    values_ = (values_.array() / 2 - median) * scale;
+    for (double& value : cells_.values) value *= scale;
     cancelling_ = both_ways * scale;
     offset_ = std::abs(median) * scale;
   }
 
   /// Under a design, each value is a sum of parts that may cancel.
   void split(const Layering& layering) {
-    centre();
-    SplitVariable found(layering, values_);
-    values_ = std::move(found.values);
+    SplitVariable found(layering, cells_.to_dense(length_));
+    cells_ = SparseValues(found.values);
     parts_ = std::move(found.parts);
-    has_gaps_ = values_.hasNaN();
+    has_gaps_ = found.values.hasNaN();
     is_non_negative_ = false;
     cancelling_ = 0;
     for (const Eigen::VectorXd& part : parts_) cancelling_ += SplitVariable::largest(part);
     needs_double_ = needs_double_ || layering.confounders().columns() > 0 || cancelling_ < 1e-3;
   }
 
-  /// The lower median, which is one of the values.
-  static double middle(std::vector<double>& values) {
-    const auto place = values.begin() + (std::ssize(values) - 1) / 2;
-    std::ranges::nth_element(values, place);
-    return *place;
+  /// One of the observed values, or 0 if there are none.
+  [[nodiscard]] double lower_median() const {
+    const Index zeros = length_ - cells_.size();
+    const Index negatives = std::ranges::count_if(cells_.values, [](double value) { return value < 0; });
+    const Index observed_count = length_ - cells_.gap_count();
+    Index rank = (observed_count - 1) / 2;
+    if (observed_count == 0 || (rank >= negatives && rank < negatives + zeros)) return 0;
+    if (rank >= negatives) rank -= zeros;
+    std::vector<double> present = observed(Eigen::VectorXd::Map(cells_.values.data(), cells_.size()));
+    std::ranges::nth_element(present, present.begin() + rank);
+    return present[rank];
   }
 
-  Eigen::VectorXd values_;
+  SparseValues cells_;
+  Index length_ = 0;
   Parts parts_;
-  Index non_zeros_ = 0;
+  Eigen::ArrayXd scores_;
   double cancelling_ = 0;  // The most that one unit can cancel of others.
   double offset_ = 0;      // The size of the median, whose last digit the inputs were rounded to.
   bool has_gaps_ = false;
+  bool is_packed_ = false;
   bool is_non_negative_ = true;
   bool needs_double_ = false;
 };

@@ -1,205 +1,205 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <tmap/core/pack.hpp>
-#include <tmap/core/simd.hpp>
-#include <tmap/enrich/permutation/counter.hpp>
+#include <tmap/enrich/permutation/variable_lanes.hpp>
 #include <tmap/stats/layered_values.hpp>
 
 namespace tmap::inline v0::detail {
 
 /// Runs the sum program on a cache line of variables side by side, for a batch of permutations at once.
-/// Complete variables that only change places are read straight from their donors. With gaps or a design, the
-/// shuffled values are written out first.
+/// Complete variables that only change places are read straight from their donors. With gaps, a design or
+/// pools, the program's inputs are written out first.
 template <class Real>
 class DenseCounter final : public Counter {
  public:
-  static constexpr int lanes = Tally<Real>::lanes;
+  using Lanes = VariableLanes<Real>;
+  static constexpr int lanes = Lanes::lanes;
 
-  /// Takes up to `lanes` variables.
+  /// All of `variables` have parts, or none.
   DenseCounter(const CountingPlan& plan, std::span<const Counted> variables)
-      : program_(plan.program),
-        association_(plan.association),
-        units_(plan.model->unit_count()),
-        values_(units_ * lanes),
-        tally_(plan.model->score_count()) {
-    const ScoreModel& model = *plan.model;
+      : plan_(plan), lanes_(plan, variables, [&](const CentredVariable& /*variable*/) {
+          return plan.program->roundings;
+        }) {
+    if (variables[0].variable->parts().empty()) return;
     std::vector<const Parts*> parts;
-    bool writes_out = !plan.layering->is_plain();
-    for (Index lane = 0; lane < std::ssize(variables); ++lane) {
-      const CentredVariable& variable = *variables[lane].variable;
-      for (Index unit = 0; unit < units_; ++unit)
-        values_[unit * lanes + lane] = static_cast<Real>(variable.values()[unit]);
-      const TieBounds ties = variable.tie_bounds<Real>(model, program_->roundings);
-      for (Index score = 0; score < model.score_count(); ++score)
-        tally_.set_bounds(score, lane, ties.lower[score], ties.upper[score]);
-      if (AssociationLog* log = variables[lane].log) {
-        for (Index score = 0; score < model.score_count(); ++score)
-          tally_.set_standard(score, lane, log->centres[score], log->weights[score]);
-        logs_.push_back(log);
-      }
-      parts.push_back(&variable.parts());
-      writes_out = writes_out || variable.has_gaps();
-    }
-    if (!writes_out) return;
+    for (const Counted& counted : variables) parts.push_back(&counted.variable->parts());
     layered_.emplace(*plan.layering, parts);
-    values_ = simd::Buffer<Real>();
-    for (const std::uint32_t unit : program_->units)
-      for (Index k = 0; k < batch_size; ++k)
-        own_rows_.push_back(static_cast<std::uint32_t>(k * units_ + unit));
-    for (std::int32_t unit = 0; unit < units_; ++unit)
-      themselves_.insert(themselves_.end(), batch_size, unit);
   }
 
-  void count(std::span<const ShuffleBatch> batches) override {
-    auto counts = tally_.blank();
-    simd::Buffer<Real> slots(program_->slot_count * slot_size);
-    simd::Buffer<Real> shuffled(layered_ ? units_ * slot_size : 0);
-    const Real* values = layered_ ? shuffled.data() : values_.data();
-    std::array<Real, (1 + AssociationModel::most_axes) * slot_size>
-        sums{};  // Statistic x permutation x lane.
-    for (const ShuffleBatch& batch : batches) {
-      for (Index k = 0; layered_ && k < batch.size; ++k)
-        layered_->draw(batch.shuffles[k], &shuffled[k * units_ * lanes]);
-      const std::uint32_t* rows = layered_ ? own_rows_.data() : batch.donors.data();
-      simd::run(RunProgram{program_, values, rows, batch.size, slots.data(), tally_.bounds(), counts.data(),
-                           tally_.standards(), sums.data()});
-      if (association_ == nullptr) continue;
-      for (Index axis = 0; axis < association_->axes; axis += 2)
-        simd::run(Project{values, layered_ ? units_ * lanes : 0,
-                          layered_ ? themselves_.data() : batch.receivers.data(), units_,
-                          association_->lens.data() + axis, &sums[(1 + axis) * slot_size]});
-      log(batch, sums);
-    }
-    tally_.add(counts);
+  void count(const ShuffleRun& run, Scratch& scratch) override {
+    const SumProgram& program = *plan_.program;
+    const bool writes_out = layered_ || program.pools;
+    Real* inputs = scratch.room<Real>(Scratch::inputs, writes_out ? batch_size * input_size() : 0);
+    Real* slots = scratch.room<Real>(Scratch::sums, program.slot_count * batch_size * lanes);
+    alignas(64) std::array<Real, batch_size * lanes> squares{};
+    lanes_.tally([&](Lanes::Tally* tallies) {
+      for (const ShuffleBatch& batch : run.batches) {
+        const Work work{&program, batch.size, slots, lanes_.targets.data(), tallies, squares.data()};
+        if (layered_) {
+          write_out(batch, inputs, scratch);
+        } else {
+          if (program.pools) fill_pools(batch, inputs);
+          lanes_.log_trends(batch);
+        }
+        if (writes_out) {
+          simd::run(RunProgram<WrittenOut>{work, {inputs, program.units.data(), input_size()}});
+        } else {
+          simd::run(RunProgram<FromDonors>{work, {lanes_.values(), batch.donors.data(), lanes_.places()}});
+        }
+        lanes_.log(0, batch, squares.data());
+      }
+    });
   }
 
   [[nodiscard]] TailCounts result(Index member, Index score, Index /*permutations*/) const override {
-    return tally_.result(score, member);
+    return lanes_.result(member, score);
   }
 
  private:
-  using Counts = Tally<Real>;
-  static constexpr Index slot_size = batch_size * lanes;
+  /// Of one permutation's inputs. An odd number of lines keeps a batch's from competing for cache.
+  [[nodiscard]] Index input_size() const { return (plan_.program->input_count | 1) * lanes; }
 
-  void log(const ShuffleBatch& batch, std::span<const Real> sums) const {
-    for (Index lane = 0; lane < std::ssize(logs_); ++lane) {
+  /// The batch's permutations take the places a part at a time, so that values are fetched from memory once.
+  void fill_pools(const ShuffleBatch& batch, Real* pools) const {
+    constexpr Index part = 1 << 16;
+    std::array<const Pools::Entry*, batch_size> entries{};
+    for (Index first = 0; first == 0 || first < lanes_.places(); first += part) {
+      const Real* values = lanes_.values();
+      const Index last = std::min(first + part, lanes_.places());
       for (Index k = 0; k < batch.size; ++k) {
-        float* entry = logs_[lane]->entry(batch.first + k);
-        for (Index i = 0; entry != nullptr && i <= association_->axes; ++i)
-          entry[i] = static_cast<float>(sums[i * slot_size + k * lanes + lane]);
+        Real* own = pools + k * input_size();
+        if (first == 0) {
+          entries.at(k) = batch.pools.at(k).data();
+          std::fill_n(own, input_size(), Real{0});
+        }
+        simd::run(FillPools<Real, lanes>{values + first * lanes, values + last * lanes, &entries.at(k), own});
       }
     }
   }
 
-  /// The sums of the shuffled values times two axes.
-  struct Project {
-    const Real* values;
-    Index stride;  // From one permutation's values to the next's.
-    const std::int32_t* receivers;
-    Index units;
-    const float* axes;
-    Real* out;
-
-    template <int Bytes>
-    [[gnu::always_inline]] void run() const {
-      using Pack = simd::Pack<Real, lanes, Bytes>;
-      constexpr Index together = Bytes / 16;  // As many permutations as keep their sums in registers.
-      const Project self = *this;
-      for (Index first = 0; first < batch_size; first += together) {
-        std::array<Pack, together> x{};
-        std::array<Pack, together> y{};
-        for (Index unit = 0; unit < self.units; ++unit) {
-#pragma GCC unroll 4
-          for (Index k = 0; k < together; ++k) {
-            const Pack value = Pack::load(self.values + (first + k) * self.stride + unit * lanes);
-            const float* place = self.axes + Index{self.receivers[unit * batch_size + first + k]} *
-                                                 AssociationModel::most_axes;
-            x[k] += value * Pack::all(place[0]);
-            y[k] += value * Pack::all(place[1]);
-          }
-        }
-#pragma GCC unroll 4
-        for (Index k = 0; k < together; ++k) {
-          x[k].store(self.out + (first + k) * lanes);
-          y[k].store(self.out + slot_size + (first + k) * lanes);
-        }
+  void write_out(const ShuffleBatch& batch, Real* inputs, Scratch& scratch) const {
+    const Index units = plan_.model->unit_count();
+    const SumProgram& program = *plan_.program;
+    constexpr Index series_size = batch_size * lanes;
+    std::array<Real, AssociationModel::most_axes * series_size> sums{};
+    for (Index k = 0; k < batch.size; ++k) {
+      plan_.execution->stop_if_cancelled();
+      Real* input = inputs + k * input_size();
+      Real* shuffled = program.pools ? scratch.room<Real>(Scratch::shuffled, units * lanes) : input;
+      layered_->draw(batch.shuffles[k], shuffled);
+      if (program.pools) {
+        const Pools::Entry* entries = program.pools->entries();
+        std::fill_n(input, input_size(), Real{0});
+        simd::run(FillPools<Real, lanes>{shuffled, shuffled + units * lanes, &entries, input});
       }
+      for (Index axis = 0; axis < lanes_.axes(); axis += 2) {
+        Real* first = &sums.at(axis * series_size + k * lanes);
+        simd::run(typename Lanes::template Project<1>{shuffled, units, plan_.association->pair_of_axes(axis),
+                                                      first, first + series_size});
+      }
+    }
+    for (Index axis = 0; axis < lanes_.axes(); ++axis)
+      lanes_.log(1 + axis, batch, &sums.at(axis * series_size));
+  }
+
+  /// Each of these gives the values that one of the program's reads finds under permutation `k` of the batch.
+  struct FromDonors {
+    const Real* values;
+    const Donors* donors;
+    Index zeros;  // The line that stands for all later places.
+
+    [[gnu::always_inline]] const Real* operator()(Index read, Index k) const {
+      return values + std::min<Index>(donors[read][k], zeros) * lanes;
     }
   };
 
-  struct RunProgram {
-    const SumProgram* program;
+  struct WrittenOut {
     const Real* values;
-    const std::uint32_t* rows;  // Of `values`: one for each read and permutation.
-    Index live;
+    const std::uint32_t* inputs;
+    Index stride;
+
+    [[gnu::always_inline]] const Real* operator()(Index read, Index k) const {
+      return values + k * stride + Index{inputs[read]} * lanes;
+    }
+  };
+
+  struct Work {
+    const SumProgram* program;
+    Index live;  // The permutations that count.
     Real* slots;
-    const Real* bounds;
-    typename Counts::Count* counts;
-    const Real* standards;  // Null without the association test.
-    Real* local;
+    const Lanes::Target* targets;
+    Lanes::Tally* tallies;
+    Real* squares;  // Permutations x lanes: the local statistic.
+  };
+
+  template <class Inputs>
+  struct RunProgram {
+    Work work;
+    Inputs inputs;
 
     template <int Bytes>
     [[gnu::always_inline]] void run() const {
+      constexpr Index together = Bytes / 8;  // As many permutations as keep their sums in eight registers.
+      for (Index first = 0; first < work.live; first += together)
+        run_from<Bytes, together>(first, work, inputs);
+    }
+
+    /// Stores cannot alias its copies.
+    template <int Bytes, Index Count>
+    [[gnu::always_inline]] static void run_from(Index first, Work at, const Inputs input) {
       using Pack = simd::Pack<Real, lanes, Bytes>;
-      RunProgram at = *this;
-      std::array<Pack, batch_size> squares{};
-      const std::uint32_t* slot = program->slots.data();
-      for (const SumProgram::Step step : program->steps) {
-        std::array<Pack, batch_size> sums{};
-        for (const std::uint32_t* end = at.rows + step.units * batch_size; at.rows != end;
-             at.rows += batch_size) {
-#pragma GCC unroll 4
-          for (Index k = 0; k < batch_size; ++k) sums[k] += Pack::load(at.values + Index{at.rows[k]} * lanes);
+      std::array<Pack, Count> squares{};
+      Index read = 0;
+      const std::uint32_t* slot = at.program->slots.data();
+      for (const SumProgram::Step step : at.program->steps) {
+        std::array<Pack, Count> sums{};
+        for (const Index end = read + step.units; read != end; ++read) {
+#pragma GCC unroll 8
+          for (Index k = 0; k < Count; ++k) sums[k] += Pack::load(input(read, first + k));
         }
         for (const std::uint32_t* end = slot + step.slots; slot != end; ++slot) {
-          const Real* term = at.slots + Index{*slot} * slot_size;
-#pragma GCC unroll 4
-          for (Index k = 0; k < batch_size; ++k) sums[k] += Pack::load(term + k * lanes);
+          const Real* term = at.slots + Index{*slot} * Count * lanes;
+#pragma GCC unroll 8
+          for (Index k = 0; k < Count; ++k) sums[k] += Pack::load(term + k * lanes);
         }
         if (step.target == SumProgram::yields_score) {
-          at.template take_scores<Bytes>(sums, squares);
-        } else {
-          const Pack factor = Pack::all(static_cast<Real>(step.factor));
-          Real* target = at.slots + step.target * slot_size;
-#pragma GCC unroll 4
-          for (Index k = 0; k < batch_size; ++k) (sums[k] * factor).store(target + k * lanes);
+          take<Bytes>(sums, at.live - first, *at.targets++, *at.tallies++, squares);
+          continue;
         }
+        const Pack factor = Pack::all(static_cast<Real>(step.factor));
+        Real* target = at.slots + step.target * Count * lanes;
+#pragma GCC unroll 8
+        for (Index k = 0; k < Count; ++k) (sums[k] * factor).store(target + k * lanes);
       }
-#pragma GCC unroll 4
-      for (Index k = 0; k < batch_size; ++k) squares[k].store(at.local + k * lanes);
+#pragma GCC unroll 8
+      for (Index k = 0; k < Count; ++k) squares[k].store(at.squares + (first + k) * lanes);
     }
 
     template <int Bytes, class Packs>
-    [[gnu::always_inline]] void take_scores(const Packs& scores, Packs& squares) {
+    [[gnu::always_inline]] static void take(const Packs& scores, Index live, const Lanes::Target& target,
+                                            Lanes::Tally& tally, Packs& squares) {
       using Pack = simd::Pack<Real, lanes, Bytes>;
-      Counts::compare(scores, live, bounds, counts);
-      bounds += Counts::row_size;
-      counts += Counts::row_size;
-      if (standards == nullptr) return;
-      const Pack centre = Pack::load(standards);
-      const Pack weight = Pack::load(standards + lanes);
-#pragma GCC unroll 4
-      for (Index k = 0; k < batch_size; ++k)
+      typename Lanes::template Judge<Bytes> judge(target, tally);
+      const Pack centre = Pack::load(target.centre.data());
+      const Pack weight = Pack::load(target.weight.data());
+#pragma GCC unroll 8
+      for (Index k = 0; k < Index{std::tuple_size_v<Packs>}; ++k) {
+        if (k < live) judge.count(scores[k]);
         squares[k] += (scores[k] - centre) * (scores[k] - centre) * weight;
-      standards += Counts::row_size;
+      }
+      judge.store(tally);
     }
   };
 
-  const SumProgram* program_;
-  const AssociationModel* association_;
-  Index units_;
-  simd::Buffer<Real> values_;  // Units x lanes, unless they are written out.
+  CountingPlan plan_;
+  Lanes lanes_;
   std::optional<LayeredValues<Real, lanes>> layered_;
-  std::vector<std::uint32_t> own_rows_;   // Where each read finds its unit among the values written out.
-  std::vector<std::int32_t> themselves_;  // The receivers of those values.
-  std::vector<AssociationLog*> logs_;
-  Counts tally_;
 };
 
 }  // namespace tmap::inline v0::detail

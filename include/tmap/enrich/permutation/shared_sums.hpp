@@ -23,8 +23,7 @@ class SharedSums {
   /// Each of `sums` lists distinct terms below `term_count`.
   SharedSums(const IndexLists& sums, Index term_count, const Execution& execution)
       : sum_count_(std::ssize(sums)), holders_(invert(sums, term_count)) {
-    for (auto pairs = common_pairs(); !pairs.empty(); pairs = common_pairs()) {
-      execution.stop_if_cancelled();
+    for (auto pairs = common_pairs(execution); !pairs.empty(); pairs = common_pairs(execution)) {
       for (const Pair& pair : pairs) merge(pair);
     }
   }
@@ -46,7 +45,7 @@ class SharedSums {
   };
 
   /// The pairs that are nearly as common as the most common, best first.
-  [[nodiscard]] std::vector<Pair> common_pairs() const {
+  [[nodiscard]] std::vector<Pair> common_pairs(const Execution& execution) const {
     std::vector<Index> terms = first_indices(std::ssize(holders_));
     std::erase_if(terms, [&](Index term) { return std::ssize(holders_[term]) < fewest_holders; });
     std::ranges::sort(terms, {}, [&](const Index& term) { return std::tie(holders_[term], term); });
@@ -60,6 +59,7 @@ class SharedSums {
     std::vector<Index> partners;
     Index least = fewest_holders;
     for (const Index term : terms) {
+      execution.stop_if_cancelled();
       for (const Index sum : holders_[term]) {
         const Index next = ++passed[sum];
         for (Index i = next; i < std::min(next + window, std::ssize(sums[sum])); ++i)

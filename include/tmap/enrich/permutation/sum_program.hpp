@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <tmap/core/parallel.hpp>
+#include <tmap/enrich/permutation/pools.hpp>
 #include <tmap/enrich/permutation/score_model.hpp>
 #include <tmap/enrich/permutation/shared_sums.hpp>
 
@@ -27,6 +29,9 @@ struct SumProgram {
   std::vector<Step> steps;
   std::vector<std::uint32_t> units;
   std::vector<std::uint32_t> slots;
+  /// If there are any, the steps read these in place of units.
+  std::optional<Pools> pools;
+  Index input_count = 0;  ///< Of units, or else pools.
   Index slot_count = 0;
   /// The most roundings between a unit's value and a score, which bounds the error.
   Index roundings = 0;
@@ -35,18 +40,22 @@ struct SumProgram {
 class SumCompiler {
  public:
   static SumProgram compile(const ScoreModel& model, const Execution& execution) {
+    SumCompiler compiler;
+    std::optional<Pools>& pools = compiler.program_.pools;
+    if (Pools::suit(model)) pools.emplace(model);
+    const Index inputs = compiler.program_.input_count = pools ? pools->count() : model.unit_count();
     std::array<SharedSums, 2> layers;
     parallel_for(execution, "", 2, [&](Index layer) {
-      layers[layer] = layer == 0 ? SharedSums(model.members(), model.unit_count(), execution)
+      layers[layer] = layer == 0 ? SharedSums(pools ? pools->of_node() : model.members(), inputs, execution)
                                  : SharedSums(model.neighbourhoods(), model.node_count(), execution);
     });
-    SumCompiler compiler(model.unit_count());
-    const Index first_node = compiler.add_layer(layers[0], 0, model.unit_count());
+    const Index first_node = compiler.add_layer(layers[0], 0, inputs);
     for (Index node = 0; node < model.node_count(); ++node)
       compiler.sum(first_node + node).factor = model.weight(node);
     const Index first_score = compiler.add_layer(layers[1], first_node, model.node_count());
     compiler.simplify();
     for (Index score = 0; score < model.score_count(); ++score) compiler.emit(first_score + score);
+    if (pools) compiler.program_.roundings += std::min(Pools::most_units, model.longest_score());
     return std::move(compiler.program_);
   }
 
@@ -54,7 +63,8 @@ class SumCompiler {
   /// Longer sums are split into a tree, so that rounding errors grow with the logarithm of their length.
   static constexpr Index longest_sum = 16;
 
-  /// Terms below `unit_count_` are units; the others are sums, which come after the sums that they use.
+  /// Terms below `input_count` are units or pools; the others are sums, which come after the sums that they
+  /// use.
   struct Sum {
     std::vector<Index> terms;
     double factor = 1;
@@ -63,11 +73,9 @@ class SumCompiler {
     Index roundings = 0;
   };
 
-  explicit SumCompiler(Index unit_count) : unit_count_(unit_count) {}
-
-  [[nodiscard]] bool is_unit(Index term) const { return term < unit_count_; }
-  Sum& sum(Index term) { return sums_[term - unit_count_]; }
-  [[nodiscard]] Index next_term() const { return unit_count_ + std::ssize(sums_); }
+  [[nodiscard]] bool is_unit(Index term) const { return term < program_.input_count; }
+  Sum& sum(Index term) { return sums_[term - program_.input_count]; }
+  [[nodiscard]] Index next_term() const { return program_.input_count + std::ssize(sums_); }
 
   /// Adds sums of the `count` terms from `first` on, and returns the term of the first sum.
   Index add_layer(const SharedSums& shared, Index first, Index count) {
@@ -136,7 +144,6 @@ class SumCompiler {
     program_.steps.push_back(step);
   }
 
-  Index unit_count_;
   std::vector<Sum> sums_;
   std::vector<Index> free_slots_;
   SumProgram program_;
