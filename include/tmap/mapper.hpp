@@ -214,6 +214,7 @@ struct Mapper {
     if (nerve.keep_noise) found.clusters.insert(found.clusters.end(), found.lost.begin(), found.lost.end());
 
     parameters.merge(detail::parameters_of(filter));
+    if (lens.landmarks > 0) parameters["landmarks"] = lens.landmarks;
     parameters.merge(found.parameters);
     return tmap::nerve(std::move(found.clusters),
                        {sample_names(lens_space), std::move(lens), std::move(parameters)}, nerve, execution);

@@ -21,6 +21,8 @@ struct Sweep {
   std::vector<Radius> eps{Percentile{90}, Percentile{95}, Percentile{99}};
   std::vector<Index> min_samples{2, 3, 5};
   NerveOptions nerve{};
+  /// As in `Dbscan`.
+  Index exact_up_to = most_exact_samples;
 };
 
 struct Trial {
@@ -56,7 +58,7 @@ inline std::vector<Trial> plan_trials(const Sweep& sweep, const Lens& lens, cons
       resolutions.push_back(std::max<Index>(1, automatic_resolutions(lens)[0] * quarters / 4));
     resolutions = distinct(std::move(resolutions));
   }
-  const std::vector<double> nearest = nearest_distances(space, execution);
+  const std::vector<double> nearest = typical_nearest_distances(space, sweep.exact_up_to, execution);
   std::vector<Trial> trials;
   for (const Index resolution : resolutions)
     for (const double overlap : sweep.overlaps)

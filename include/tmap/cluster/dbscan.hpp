@@ -23,10 +23,18 @@ class Radius {
   [[nodiscard]] std::optional<double> distance() const { return distance_; }
   [[nodiscard]] std::optional<Percentile> percentile() const { return percentile_; }
 
-  /// The same radius with its distance known. For a percentile, that measures every pair of samples.
-  [[nodiscard]] Radius resolved(const AnySpace& space, const Execution& execution) const {
+  /// How many samples a percentile was taken of, if they were not all; or else 0.
+  [[nodiscard]] Index estimated_from() const { return estimated_from_; }
+
+  /// The same radius with its distance known. Past `exact_up_to` samples, a percentile is estimated.
+  [[nodiscard]] Radius resolved(const AnySpace& space, const Execution& execution,
+                                Index exact_up_to = most_exact_samples) const {
     if (percentile_) percentile_->check();
-    return distance_ ? *this : resolved(nearest_distances(space, execution));
+    if (distance_) return *this;
+    const std::vector<double> nearest = typical_nearest_distances(space, exact_up_to, execution);
+    Radius radius = resolved(nearest);
+    if (std::ssize(nearest) < space.size()) radius.estimated_from_ = std::ssize(nearest);
+    return radius;
   }
 
   /// The same, from what `nearest_distances` gave.
@@ -39,6 +47,7 @@ class Radius {
  private:
   std::optional<double> distance_;
   std::optional<Percentile> percentile_;
+  Index estimated_from_ = 0;
 };
 
 /// The paper's clusterer. Samples within `eps` are neighbours; one with enough neighbours is a core; cores
@@ -50,13 +59,15 @@ struct Dbscan {
   /// Left out, it is 3, and the Mapper lowers it for a study so small that an automatic cover cannot keep
   /// enough.
   std::optional<Index> min_samples{};
+  /// With more samples than this, a percentile eps is estimated from some of them. Clusters are always exact.
+  Index exact_up_to = most_exact_samples;
 
   /// Resolves a percentile over the whole space, so that every cell uses the same eps.
   template <Space S>
   [[nodiscard]] Dbscan prepare(const S& space, const Execution& execution = {}) const {
     detail::require(core_size() >= 1, "min_samples", core_size(), "at least 1");
     detail::require(eps.distance().value_or(0) >= 0, "eps", eps.distance().value_or(0), "0 or more");
-    return {eps.resolved(AnySpace::view(space), execution), min_samples};
+    return {eps.resolved(AnySpace::view(space), execution, exact_up_to), min_samples, exact_up_to};
   }
 
   /// Clusters are numbered by their first core, and a border sample goes to the first that reaches it, as in
@@ -78,7 +89,10 @@ struct Dbscan {
       if (is_core(i) && is_core(j)) return cores.join(i, j);
       undecided.emplace_back(i, j);
     };
-    for_each_close_pair(space, cell, radius, meet, execution);
+    const auto matters = [&](Index i, Index j) {
+      return !is_core(i) || !is_core(j) || cores.find(i) != cores.find(j);
+    };
+    for_each_close_pair(space, cell, radius, meet, execution, matters);
     for (const auto& [i, j] : undecided)
       if (is_core(i) && is_core(j)) cores.join(i, j);
 
@@ -98,6 +112,7 @@ struct Dbscan {
     Parameters described{{"clusterer", "dbscan"}, {"min_samples", core_size()}};
     if (const auto distance = eps.distance()) described["eps"] = *distance;
     if (const auto percentile = eps.percentile()) described["eps_percentile"] = percentile->rank;
+    if (eps.estimated_from() > 0) described["eps_samples"] = eps.estimated_from();
     return described;
   }
 

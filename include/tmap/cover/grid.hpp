@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -26,6 +27,8 @@ class PerAxis {
   PerAxis(std::vector<T> values) : values_(std::move(values)) {}  // NOLINT(*-explicit-*)
 
   [[nodiscard]] bool empty() const { return values_.empty(); }
+
+  [[nodiscard]] const std::vector<T>& values() const { return values_; }
 
   /// `field` is its name in a complaint.
   [[nodiscard]] std::vector<T> for_axes(Index count, std::string_view field) const {
@@ -60,6 +63,9 @@ class PerAxis {
 
 namespace detail {
 
+/// The most times that a grid may put samples in cells.
+inline constexpr double most_memberships = 2.5e8;
+
 /// The run of intervals that a sample lies in on one axis, both ends included.
 struct IntervalRun {
   Index first;
@@ -69,7 +75,6 @@ struct IntervalRun {
 /// The occupied cells of a product of intervals, given each axis's run for each sample. Cells are split one
 /// axis at a time, so empty ones never exist, however many the grid has.
 inline Cells product_cells(const std::vector<std::vector<IntervalRun>>& axes, Index sample_count) {
-  constexpr double most_memberships = 2.5e8;
   double memberships = 0;
   for (Index sample = 0; sample < sample_count; ++sample) {
     double cells_of_sample = 1;
@@ -84,19 +89,18 @@ inline Cells product_cells(const std::vector<std::vector<IntervalRun>>& axes, In
   }
 
   Cells cells{first_indices(sample_count)};
-  std::vector<std::pair<Index, Index>> placed;  // Interval and sample.
   for (const auto& runs : axes) {
     Cells finer;
     for (const auto& cell : cells) {
-      placed.clear();
+      std::unordered_map<Index, std::vector<Index>> parts;  // By interval.
       for (const Index sample : cell)
         for (Index interval = runs[sample].first; interval <= runs[sample].last; ++interval)
-          placed.emplace_back(interval, sample);
-      std::ranges::sort(placed);
-      for (Index i = 0; i < std::ssize(placed); ++i) {
-        if (i == 0 || placed[i].first != placed[i - 1].first) finer.emplace_back();
-        finer.back().push_back(placed[i].second);
-      }
+          parts[interval].push_back(sample);
+      std::vector<Index> intervals;
+      intervals.reserve(parts.size());
+      for (const auto& part : parts) intervals.push_back(part.first);
+      std::ranges::sort(intervals);
+      for (const Index interval : intervals) finer.push_back(std::move(parts[interval]));
     }
     cells = std::move(finer);
   }

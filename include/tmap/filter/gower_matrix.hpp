@@ -53,7 +53,9 @@ class GowerMatrix {
     // Strips are dealt to a fixed number of shares, so the order of additions does not depend on threads.
     constexpr Index most_shares = 32;
     std::vector<RowMatrix> shares(std::min(most_shares, tiling_.strips()));
-    parallel_for(execution, "", std::ssize(shares), [&](Index share) {
+    constexpr Index fewest_strips_for_threads = 12;  // Fewer take less time than starting one.
+    const bool is_small = tiling_.strips() < fewest_strips_for_threads && kept_strips_ == tiling_.strips();
+    parallel_for(is_small ? execution.nested() : execution, "", std::ssize(shares), [&](Index share) {
       shares[share].setZero(input.rows(), input.cols());
       for (Index strip = tiling_.strips() - 1 - share; strip >= 0; strip -= std::ssize(shares))
         add_strip(strip, input, shares[share], execution);

@@ -21,6 +21,7 @@ inline Lens join_lenses(std::span<const Lens> lenses) {
     detail::require(lens.rows() == joined.rows(), "the length of a lens", lens.rows(), "that of the first");
     joined.conservativeResize(Eigen::NoChange, joined.cols() + lens.cols());
     joined.rightCols(lens.cols()) = lens;
+    joined.landmarks = std::max(joined.landmarks, lens.landmarks);
     for (std::string name : lens.axis_names()) {
       while (std::ranges::count(joined.axes, name) > 0) name += '\'';
       joined.axes.push_back(std::move(name));

@@ -26,13 +26,9 @@ inline void require_ordinable(Index samples, Index components) {
   require(samples >= 1, "the number of samples", samples, "at least 1");
 }
 
-/// From the centred inner products of `samples` samples.
-inline Ordination ordinate(const SymmetricOperator& inner_products, double trace, Index samples,
-                           Index components, const Execution& execution, std::string_view stage) {
-  execution.report(stage, 0);
-  const Eigenpairs pairs =
-      leading_eigenpairs(inner_products, samples, std::min(components, samples), execution, stage);
-  Lens lens = Eigen::MatrixXd::Zero(samples, components);
+/// There may be fewer `pairs` than `components`.
+inline Ordination ordination_of(const Eigenpairs& pairs, double trace, Index components) {
+  Lens lens = Eigen::MatrixXd::Zero(pairs.vectors.rows(), components);
   lens.explained_variance.setZero(components);
   for (Index axis = 1; axis <= components; ++axis) lens.axes.push_back(message("PC", axis));
   const double rounding = 1e-10 * pairs.values[0];
@@ -44,6 +40,15 @@ inline Ordination ordinate(const SymmetricOperator& inner_products, double trace
     lens.explained_variance[axis] = pairs.values[axis] / trace;
   }
   return {lens, pairs.values, trace};
+}
+
+/// From the centred inner products of `samples` samples.
+inline Ordination ordinate(const SymmetricOperator& inner_products, double trace, Index samples,
+                           Index components, const Execution& execution, std::string_view stage) {
+  execution.report(stage, 0);
+  return ordination_of(
+      leading_eigenpairs(inner_products, samples, std::min(components, samples), execution, stage), trace,
+      components);
 }
 
 inline Eigen::MatrixXd centred(Eigen::MatrixXd vectors) {

@@ -16,12 +16,11 @@ inline RowMatrix all_distances(const AnySpace& space, Ids samples, const Executi
   const detail::Tiling tiling{std::ssize(samples)};
   if (tiling.count * tiling.count > execution.memory_budget / Index{sizeof(double)}) {
     throw InvalidArgument(detail::message("all distances among ", tiling.count, " samples would take ",
-                                          (tiling.count * tiling.count) >> 17,
+                                          detail::block_count(tiling.count * tiling.count, 1 << 17),
                                           " MiB, and the memory budget is ", execution.memory_budget >> 20,
-                                          " MiB; raise it, or take fewer samples at a time"));
+                                          " MiB; raise it with --memory, or take fewer samples at a time"));
   }
-  RowMatrix all(tiling.count, tiling.count);
-  detail::prefer_huge_pages(all.data(), all.size());
+  auto all = detail::large_matrix<RowMatrix>(tiling.count, tiling.count);
   parallel_for(execution, "distances", tiling.strips(), [&](Index task) {
     const Index strip = tiling.strips() - 1 - task;
     RowMatrix tile;

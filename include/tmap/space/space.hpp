@@ -8,6 +8,7 @@
 #include <tmap/core/names.hpp>
 #include <tmap/core/types.hpp>
 #include <tmap/data/table.hpp>
+#include <tmap/space/sketch.hpp>
 
 namespace tmap::inline v0 {
 
@@ -79,6 +80,9 @@ class AnySpace {
   /// Throws if the space has distances only.
   [[nodiscard]] const Table& table() const { return space_->table(); }
 
+  /// For searches among the samples; null if the space has none.
+  [[nodiscard]] const detail::Sketch* sketch() const { return space_->sketch(); }
+
  private:
   struct Interface {  // NOLINT(*-special-member-functions): only ever held by pointer
     virtual ~Interface() = default;
@@ -86,6 +90,7 @@ class AnySpace {
     virtual void fill(Ids rows, Ids columns, Tile& tile) const = 0;
     [[nodiscard]] virtual Names samples() const = 0;
     [[nodiscard]] virtual const Table& table() const = 0;
+    [[nodiscard]] virtual const detail::Sketch* sketch() const = 0;
   };
 
   template <class S>
@@ -103,6 +108,15 @@ class AnySpace {
         return space->table();
       } else {
         throw InvalidArgument("this step needs the samples' features, but only their distances were given");
+      }
+    }
+    [[nodiscard]] const detail::Sketch* sketch() const override {
+      if constexpr (requires {
+                      { space->sketch() } -> std::same_as<const detail::Sketch*>;
+                    }) {
+        return space->sketch();
+      } else {
+        return nullptr;
       }
     }
   };

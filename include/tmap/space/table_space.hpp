@@ -1,11 +1,15 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <utility>
 
 #include <tmap/data/table.hpp>
 #include <tmap/metric/kernel/row_kernel.hpp>
 #include <tmap/metric/metric.hpp>
+#include <tmap/metric/minkowski.hpp>
 #include <tmap/space/space.hpp>
 
 namespace tmap::inline v0 {
@@ -36,11 +40,25 @@ class TableSpace {
   [[nodiscard]] const Names& samples() const { return table_.samples(); }
   [[nodiscard]] const Table& table() const { return table_; }
 
+  /// It is drawn when first asked for.
+  [[nodiscard]] const detail::Sketch* sketch() const
+    requires std::same_as<M, Euclidean>
+  {
+    const std::scoped_lock lock(sketch_->mutex);
+    return sketch_->drawn ? &*sketch_->drawn : &sketch_->drawn.emplace(table_);
+  }
+
  private:
+  struct LazySketch {
+    std::mutex mutex;
+    std::optional<detail::Sketch> drawn;
+  };
+
   using Kernel = decltype(detail::kernel_for(std::declval<const M&>(), std::declval<const Table&>()));
 
   Table table_;
   std::shared_ptr<const Kernel> kernel_;
+  std::shared_ptr<LazySketch> sketch_ = std::make_shared<LazySketch>();
 };
 
 }  // namespace tmap::inline v0

@@ -16,37 +16,52 @@
 namespace tmap::inline v0::detail {
 
 /// A few samples turned on their side, so that one load gives a feature's value in all of them.
-/// Only features that occur in these samples take room.
+/// Only features that occur in these samples take room. A thread has one at a time.
 class Panel {
  public:
-  Panel(const Table& table, Index width) : table_(&table), width_(width), starts_(table.feature_count()) {}
+  Panel(const Table& table, Ids samples, Index width) : table_(&table), samples_(samples) {
+    thread_local std::vector<Index> starts;  // All 0 between panels, so that a wide table costs no more.
+    thread_local simd::Buffer<double> values;
+    Index most_lines = 1;
+    for (const Index sample : samples) most_lines += table.cells(sample).size();
+    starts.resize(std::max(std::ssize(starts), table.feature_count()));
+    values.resize(std::max(std::ssize(values), std::min(most_lines, table.feature_count() + 1) * width));
+    starts_ = starts.data();
+    values_ = values.data();
 
-  void hold(Ids samples) {
-    for (const Index sample : held_)
-      for (const int feature : table_->cells(sample).features) starts_[feature] = 0;
-    held_ = samples;
-    Index end = width_;  // The first line stays zero, for the features that no sample has.
-    for (const Index sample : held_) {
-      for (const int feature : table_->cells(sample).features) {
+    Index end = width;  // The first line stays zero, for the features that no sample has.
+    for (const Index sample : samples) {
+      for (const int feature : table.cells(sample).features) {
         const bool is_new = starts_[feature] == 0;
         starts_[feature] = is_new ? end : starts_[feature];
-        end += is_new ? width_ : 0;
+        end += is_new ? width : 0;
       }
     }
-    values_.assign(end, 0);
-    for (Index lane = 0; lane < std::ssize(held_); ++lane)
-      table_->for_each_cell(held_[lane],
-                            [&](Index feature, double value) { values_[starts_[feature] + lane] = value; });
+    for (Index lane = 0; lane < std::ssize(samples); ++lane)
+      table.for_each_cell(samples[lane],
+                          [&](Index feature, double value) { values_[starts_[feature] + lane] = value; });
   }
 
-  [[nodiscard]] const double* line(int feature) const { return values_.data() + starts_[feature]; }
+  Panel(const Panel&) = delete;
+  Panel(Panel&&) = delete;
+  Panel& operator=(const Panel&) = delete;
+  Panel& operator=(Panel&&) = delete;
+
+  /// Leaves the thread's memory as it was found: all zeros.
+  ~Panel() {
+    for (Index lane = 0; lane < std::ssize(samples_); ++lane)
+      for (const int feature : table_->cells(samples_[lane]).features) values_[starts_[feature] + lane] = 0;
+    for (const Index sample : samples_)
+      for (const int feature : table_->cells(sample).features) starts_[feature] = 0;
+  }
+
+  [[nodiscard]] const double* line(int feature) const { return values_ + starts_[feature]; }
 
  private:
   const Table* table_;
-  Index width_;
-  Ids held_;
-  std::vector<Index> starts_;
-  simd::Buffer<double> values_;
+  Ids samples_;
+  Index* starts_ = nullptr;
+  double* values_ = nullptr;
 };
 
 template <class Step>
@@ -88,31 +103,33 @@ struct FoldPanels {
   template <int Bytes>
   [[gnu::always_inline]] void run() const {
     // Eight registers of totals keep the adders busy. Stepping four at a time hides the latency of long
-    // formulas.
-    constexpr int packs = 2;
-    constexpr int lanes = Bytes / sizeof(double) * 4;
-    constexpr Index width = Index{packs} * lanes;
-    using Pack = simd::Pack<double, lanes, Bytes>;
+    // formulas. The last few columns take narrow panels.
+    constexpr int lanes = Bytes / sizeof(double);
+    Index first = 0;
+    for (; std::ssize(columns) - first > 2 * lanes; first += 8 * lanes) fold<Bytes, 2, 4 * lanes>(first);
+    for (; first < std::ssize(columns); first += lanes) fold<Bytes, 1, lanes>(first);
+  }
 
-    Panel panel(*table, width);
-    for (Index first = 0; first < std::ssize(columns); first += width) {
-      const Ids held = columns.subspan(first, std::min(width, std::ssize(columns) - first));
-      panel.hold(held);
-      for (Index r = 0; r < std::ssize(rows); ++r) {
-        const Table::Cells cells = table->cells(rows[r]);
-        std::array<Pack, packs> totals{};
-        for (Index k = 0; k < cells.size(); ++k) {
-          const Pack value = Pack::all(cells.values[k]);
-          const double* line = panel.line(cells.features[k]);
+  template <int Bytes, int Packs, int Lanes>
+  [[gnu::always_inline]] void fold(Index first) const {
+    constexpr Index width = Index{Packs} * Lanes;
+    using Pack = simd::Pack<double, Lanes, Bytes>;
+    const Ids held = columns.subspan(first, std::min(width, std::ssize(columns) - first));
+    const Panel panel(*table, held, width);
+    for (Index r = 0; r < std::ssize(rows); ++r) {
+      const Table::Cells cells = table->cells(rows[r]);
+      std::array<Pack, Packs> totals{};
+      for (Index k = 0; k < cells.size(); ++k) {
+        const Pack value = Pack::all(cells.values[k]);
+        const double* line = panel.line(cells.features[k]);
 #pragma GCC unroll 2
-          for (Index i = 0; i < packs; ++i) totals[i] = step(totals[i], value, Pack::load(line + i * lanes));
-        }
-        std::array<double, width> spare;  // NOLINT(*-member-init): written before it is read
-        double* out = std::ssize(held) == width ? &(*tile)(r, first) : spare.data();
-#pragma GCC unroll 2
-        for (Index i = 0; i < packs; ++i) totals[i].store(out + i * lanes);
-        if (out == spare.data()) std::copy_n(out, held.size(), &(*tile)(r, first));
+        for (Index i = 0; i < Packs; ++i) totals[i] = step(totals[i], value, Pack::load(line + i * Lanes));
       }
+      std::array<double, width> spare;  // NOLINT(*-member-init): written before it is read
+      double* out = std::ssize(held) == width ? &(*tile)(r, first) : spare.data();
+#pragma GCC unroll 2
+      for (Index i = 0; i < Packs; ++i) totals[i].store(out + i * Lanes);
+      if (out == spare.data()) std::copy_n(out, held.size(), &(*tile)(r, first));
     }
   }
 };
@@ -120,12 +137,7 @@ struct FoldPanels {
 /// Over at least the features that the row's sample has. Those that only the column's has may be skipped.
 template <class Step>
 void fold_tile(const Step& step, const Table& table, Ids rows, Ids columns, Tile& tile) {
-  constexpr Index fewest_pairs_for_a_panel = 8;
-  if (tile.size() >= fewest_pairs_for_a_panel)
-    return simd::run(FoldPanels<Step>{step, &table, rows, columns, &tile});
-  for (Index r = 0; r < tile.rows(); ++r)
-    for (Index c = 0; c < tile.cols(); ++c)
-      tile(r, c) = fold_pair(step, table.cells(rows[r]), table.cells(columns[c]));
+  simd::run(FoldPanels<Step>{step, &table, rows, columns, &tile});
 }
 
 }  // namespace tmap::inline v0::detail
