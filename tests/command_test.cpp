@@ -471,10 +471,39 @@ TEST_CASE_FIXTURE(CohortShell, "plot names the file and the cure, and overwrites
   CHECK(read("figure.svg") == "mine");
 }
 
-TEST_CASE_FIXTURE(CohortShell, "--memory limits what is kept, and changes no result") {
+TEST_CASE_FIXTURE(CohortShell, "a wide table is scored in blocks, and its summary is the same") {
+  succeed(run + "--out whole");
+  succeed(run + "--keep-scores 3 --focus taxon_60 --out some");
+  check_mentions(output, {"of 60 features", "--keep-scores"});
+  for (const std::string name : {"summary.tsv", "summary_declined.tsv", "associations.tsv"})
+    CHECK(read("some/" + name) == read("whole/" + name));
+  const tmap::Table kept = tmap::read_table(path / "some/scores.tsv");
+  const tmap::Table all = tmap::read_table(path / "whole/scores.tsv");
+  CHECK(kept.feature_count() == all.feature_count() - 60 + 4);
+  CHECK(kept.features().back() == "taxon_60");
+  CHECK(kept.to_dense() ==
+        tmap::select_features(all, tmap::detail::find_each(kept.features(), all.features())).to_dense());
+  CHECK(record("some")["counts"]["variables"] == all.feature_count());
+  CHECK(record("some")["counts"]["variables_by_node"] == kept.feature_count());
+  CHECK(record("some")["left_out"] == record("whole")["left_out"]);
+}
+
+TEST_CASE_FIXTURE(Shell, "a run says when it approximates") {
+  succeed("simulate --samples 8200 --features 12 --format biom --out in");
+  succeed("network --table in/table.biom --exact-up-to 8000 --resolution 20 --out out");
+  check_mentions(output, {"approximation"});
+  CHECK(record("out")["landmarks"] == 1024);
+  CHECK(record("out")["eps_samples"] == 8192);
+}
+
+TEST_CASE_FIXTURE(CohortShell,
+                  "a run that cannot fit in --memory is refused, and the limit changes no result") {
   succeed(run + "--out roomy");
-  succeed(run + "--memory 0.0001 --out tight");
+  succeed(run + "--memory 0.1 --threads 1 --out tight");
   CHECK(files("tight", ".tsv") == files("roomy", ".tsv"));
+  fail(run + "--memory 0.01 --out refused", 1,
+       {"needs about 0.", "--memory allows 0.01 GB", "--score metadata"});
+  CHECK(!fs::exists(path / "refused"));
   fail("test --table in/table.tsv --metadata in/metadata.tsv --memory 0.0001 --out tests", 1,
        {"memory budget"});
 }

@@ -49,6 +49,8 @@ inline void print_network(std::ostream& out, const tmap::Network& network) {
       parameters.at("min_samples") != tmap::Parameters::mapped_type(tmap::Index{3}))
     std::visit([&](const auto& value) { out << "; min samples " << value; }, parameters.at("min_samples"));
   out << ".\n";
+  if (parameters.contains("landmarks") || parameters.contains("eps_samples"))
+    out << "With so many samples, the lens or eps is a close approximation; --exact-up-to sets the limit.\n";
 }
 
 inline void print_left_out(std::ostream& out, const std::vector<tmap::Omission>& left_out,
@@ -71,16 +73,16 @@ inline std::string label(const tmap::SummaryRow& row, const tmap::Taxonomy& taxo
 
 inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap::Source source) {
   constexpr tmap::Index most = 5;
-  tmap::Summary rows = result.analysis.enriched;
+  const bool is_table = source == tmap::Source::table;
+  tmap::Summary rows = is_table ? result.ranking() : result.analysis.enriched;
   std::erase_if(rows, [&](const tmap::SummaryRow& row) {
     return row.source != source ||
-           result.variables->design.has_subjects_in(result.variables->column(row.variable));
+           (!is_table && result.variables->design.has_subjects_in(result.variables->column(row.variable)));
   });
   const tmap::Index scored = std::ssize(rows);
   if (scored == 0) return;
   std::erase_if(rows, [](const tmap::SummaryRow& row) { return row.enriched_nodes == 0; });
 
-  const bool is_table = source == tmap::Source::table;
   out << '\n'
       << rows.size() << " of " << counted(scored, is_table ? "feature" : "metadata variable")
       << (rows.size() == 1 ? " is" : " are") << " enriched somewhere"

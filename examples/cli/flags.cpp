@@ -80,6 +80,9 @@ void add_testing(FlagSet& flags, tmap::RunSettings& settings) {
 void add_findings(FlagSet& flags, tmap::RunSettings& settings, bool can_rebuild) {
   tmap::FindingsSettings& wanted = settings.findings;
   flags.toggle("--write-p-values", settings.write_p_values, "Also write unadjusted p-values for every node");
+  flags.number<Index>(
+      "--keep-scores", settings.kept_features, {0, 1e9},
+      "The most features to keep scores by node for; by default as many as make ten million scores");
   flags.heading("Analyses");
   flags.texts("--stratify-by", "NAME", "Variables or text columns; by default the table's features",
               [&](const tmap::Names& chosen) { wanted.stratify_by = chosen; });
@@ -128,14 +131,14 @@ void add_running(FlagSet& flags, Request& request) {
   flags.number("--seed", request.settings.seed, {0, 9e15}, "The same seed gives the same results");
   flags.number("--threads", request.execution.threads, {0, 4096},
                "0 uses all that are available; results do not depend on it");
-  constexpr double gigabyte = 1U << 30U;
-  flags
-      .text("--memory", "GB", "The most to spend on keeping distances; results do not depend on it",
-            [&](const std::string& size) {
-              request.execution.memory_budget =
-                  static_cast<Index>(FlagSet::parse<double>("--memory", size, {0, 1e6}) * gigabyte);
-            })
-      ->default_str(tmap::detail::message(static_cast<double>(request.execution.memory_budget) / gigabyte));
+  flags.text(
+      "--memory", "GB",
+      "The most to use; by default the machine's, with 4 for keeping distances. Results do not depend on it",
+      [&](const std::string& size) {
+        request.execution.memory_budget =
+            static_cast<Index>(FlagSet::parse<double>("--memory", size, {0, 1e6}) * 0x1p30);
+        request.settings.memory_limit = request.execution.memory_budget;
+      });
   tmap::Names sets;
   for (const auto set : tmap::simd::supported()) sets.emplace_back(tmap::simd::name(set));
   flags.text(

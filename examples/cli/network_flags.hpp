@@ -53,6 +53,8 @@ inline void add_lens(FlagSet& flags, tmap::RunSettings& settings, const PolicyNa
       .numbers<Index>("--axes", filter.pcoa_axes, {1, 100},
                       "Axes of pcoa or --lens, counted from 1, such as 1,3")
       ->excludes("--components");
+  flags.number("--exact-up-to", settings.exact_up_to, {0, 1e9},
+               "With more samples than this, pcoa and eps are approximated");
   flags.texts("--columns", "FEATURE", "Features that the filter columns takes as axes",
               [&](const tmap::Names& features) { filter.columns.features = features; });
   flags.number("--perplexity", filter.perplexity, {1}, "About how many neighbours tsne keeps near");

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <tmap/core/execution.hpp>
+#include <tmap/core/huge_pages.hpp>
 #include <tmap/formats/hdf5.hpp>
 #include <tmap/formats/unpacking.hpp>
 #include <tmap/io/input.hpp>
@@ -94,9 +96,24 @@ class Hdf5Dataset {
   [[nodiscard]] bool is_boolean() const { return H5Tget_class(*type_) == H5T_ENUM; }
 
   template <class Number>
-  [[nodiscard]] std::vector<Number> numbers() const {
-    std::vector<Number> values(rows_ * width_);
-    if (!values.empty()) read(hdf5_number_type<Number>(), values.data());
+  [[nodiscard]] std::vector<Number> numbers(const Execution& execution = {}) const {
+    constexpr hsize_t rows_at_once = hsize_t{1} << 22U;
+    std::vector<Number> values;
+    values.reserve(rows_ * width_);
+    prefer_huge_pages(values.data(), rows_ * width_);
+    const Hdf5Handle stored(H5Dget_space(*dataset_), what_);
+    for (std::array<hsize_t, 2> first{}; std::ssize(values) < rows_ * width_; first[0] += rows_at_once) {
+      execution.stop_if_cancelled();
+      const std::array<hsize_t, 2> sizes{std::min<hsize_t>(rows_at_once, rows_ - first[0]),
+                                         static_cast<hsize_t>(width_)};
+      H5Sselect_hyperslab(*stored, H5S_SELECT_SET, first.data(), nullptr, sizes.data(), nullptr);
+      const Hdf5Handle room(H5Screate_simple(H5Sget_simple_extent_ndims(*stored), sizes.data(), nullptr),
+                            what_);
+      values.resize(values.size() + sizes[0] * sizes[1]);
+      Hdf5Handle::check(H5Dread(*dataset_, hdf5_number_type<Number>(), *room, *stored, H5P_DEFAULT,
+                                &values[first[0] * sizes[1]]),
+                        what_);
+    }
     return values;
   }
 

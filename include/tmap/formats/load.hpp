@@ -18,8 +18,8 @@ namespace detail {
 inline TableFile load_table_file(Payload& payload, const TableOptions& options, const Execution& execution) {
   TableFile file = payload.read_as(Kind::table, [&](Input input) {
     if (payload.encoding == Encoding::text) return read_table_file(std::move(input), options, execution);
-    TableFile biom =
-        payload.encoding == Encoding::json ? BiomJsonReader(input, execution).read() : read_biom_hdf5(input);
+    TableFile biom = payload.encoding == Encoding::json ? BiomJsonReader(input, execution).read()
+                                                        : read_biom_hdf5(input, execution);
     blaming(input.name(), [&] { take_one_rank(biom, options.rank); });
     return biom;
   });

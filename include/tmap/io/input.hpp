@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <concepts>
 #include <filesystem>
@@ -50,6 +51,7 @@ class Input {
   /// The next `count` bytes, or fewer at the end. They stay valid until the next `peek`.
   std::string_view peek(std::size_t count) {
     while (pull_ && buffer_.size() - at_ < count) {
+      if (cancel != nullptr && *cancel) throw Cancelled();
       buffer_.erase(0, std::exchange(at_, 0));
       const std::size_t held = buffer_.size();
       buffer_.resize(held + block_size);
@@ -73,6 +75,7 @@ class Input {
 
   /// All that is left. Throws if that is more than `most`.
   std::string take_all(std::size_t most = limits::held_bytes) {
+    if (size_ <= most) buffer_.reserve(size_ + block_size);
     if (size_ > most || peek(most + 1).size() > most)
       fail("the file is larger than the limit of ", most / limits::mebibyte, " MiB for its format");
     buffer_.erase(0, std::exchange(at_, 0));
@@ -103,6 +106,8 @@ class Input {
 
   /// The sheet of a workbook, or the label of a mothur file, that is wanted. Empty for the first.
   std::string part;
+  /// As in `Execution`: once it is set, reading on throws `Cancelled`.
+  const std::atomic<bool>* cancel = nullptr;
 
  private:
   static constexpr std::size_t block_size = std::size_t{1} << 16U;

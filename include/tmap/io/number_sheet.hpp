@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,6 +59,7 @@ class NumberSheetReader {
       if (row % 256 == 0) execution.report("reading", sheet_->records().input().done());
       refuse_total(sheet_->id(), "row");
       read_row();
+      if (!has_reserved_) reserve();
       if (lineages) lineages->push_back(lineages_.lineage(*sheet_));
     }
     numbers_.finish();
@@ -95,6 +97,14 @@ class NumberSheetReader {
     }
   }
 
+  /// Makes room for the whole file, once enough is behind to judge by.
+  void reserve() {
+    const double done = sheet_->records().input().done();
+    if (done < 0.02) return;
+    has_reserved_ = true;
+    values_.reserve(static_cast<Index>(std::min(1e8, static_cast<double>(values_.size()) / done)));
+  }
+
   void read_row() {
     const auto cells = sheet_->cells();
     const Names& names = sheet_->columns();
@@ -123,6 +133,7 @@ class NumberSheetReader {
   std::vector<Index> targets_;  // For each column of the sheet, its place among `columns_`, or `absent`.
   Index cells_needed_ = 0;
   Table::Builder values_;
+  bool has_reserved_ = false;
 };
 
 inline NumberSheet read_number_sheet(Sheet& sheet, const Execution& execution) {

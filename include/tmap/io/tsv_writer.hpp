@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -54,11 +55,17 @@ class TsvWriter {
 
  private:
   void put(std::string_view text) {
-    const bool needs_quotes = text.find_first_of("\t\r\n\"") != std::string_view::npos;
+    const bool needs_quotes = std::ranges::any_of(text, [](char letter) {
+      return letter == '\t' || letter == '\r' || letter == '\n' || letter == '"';
+    });
     if (needs_quotes) row_ += '"';
     if (needs_formula_guard(text)) row_ += '\'';
+    if (!needs_quotes) {
+      row_ += text;
+      return;
+    }
     for (const char letter : text) row_.append(letter == '"' ? 2 : 1, letter);
-    if (needs_quotes) row_ += '"';
+    row_ += '"';
   }
 
   void put(std::integral auto value) { put_number(value); }

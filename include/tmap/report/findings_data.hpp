@@ -16,19 +16,18 @@
 /// `absent`. page/data.d.ts describes each field.
 namespace tmap::inline v0::detail {
 
-inline Json tally_data(const Analysis& analysis) {
+inline Json tally_data(const Summary& ranking, const Enrichment& enrichment) {
   Json tally = Json::object();
   for (const Source source : {Source::metadata, Source::table}) {
     const auto is_enriched = [&](const SummaryRow& row) {
       return row.source == source && row.enriched_nodes > 0;
     };
-    tally[std::string(name(source))] = {
-        {"all", std::ranges::count(analysis.enriched, source, &SummaryRow::source)},
-        {"found", std::ranges::count_if(analysis.enriched, is_enriched)}};
+    tally[std::string(name(source))] = {{"all", std::ranges::count(ranking, source, &SummaryRow::source)},
+                                        {"found", std::ranges::count_if(ranking, is_enriched)}};
   }
-  const auto is_associated = [&](const Association& column) { return column.q <= analysis.enrichment.alpha; };
-  tally["columns"] = {{"all", analysis.enrichment.columns.size()},
-                      {"found", std::ranges::count_if(analysis.enrichment.columns, is_associated)}};
+  const auto is_associated = [&](const Association& column) { return column.q <= enrichment.alpha; };
+  tally["columns"] = {{"all", enrichment.columns.size()},
+                      {"found", std::ranges::count_if(enrichment.columns, is_associated)}};
   return tally;
 }
 

@@ -23,6 +23,8 @@ struct ReportFindings {
   const Strata* metadata_strata = nullptr;
   const ScoreOrdination* ordination = nullptr;
   const CoenrichmentNetwork* coenrichment = nullptr;
+  /// Of all that was scored, for the totals, if the analysis holds only what `screen` kept.
+  const Summary* ranking = nullptr;
 };
 
 namespace detail {
@@ -103,7 +105,8 @@ inline void write_report(std::ostream& out, const Analysis& analysis, const Vari
         extent);
   };
   detail::Json& scored = data["scored"];
-  scored["tally"] = detail::tally_data(analysis);
+  scored["tally"] =
+      detail::tally_data(findings.ranking != nullptr ? *findings.ranking : analysis.enriched, enrichment);
   scored["strata"].push_back(strata(findings.strata, Source::table));
   scored["strata"].push_back(strata(findings.metadata_strata, Source::metadata));
   scored["ordination"] = detail::ordination_data(

@@ -42,8 +42,10 @@ inline AnySpace cluster_space(const Study& study, const RunSettings& settings) {
 
 /// Without its lens.
 inline Mapper<GivenLens, ChosenCover, ChosenClusterer> chosen_mapper(const RunSettings& settings) {
+  ClustererSettings clusterer = settings.clusterer;
+  clusterer.dbscan.exact_up_to = settings.exact_up_to;
   return {.cover = choose(cover_choices(settings.cover), settings.cover.name, "cover"),
-          .clusterer = choose(clusterer_choices(settings.clusterer), settings.clusterer.name, "clusterer"),
+          .clusterer = choose(clusterer_choices(clusterer), clusterer.name, "clusterer"),
           .nerve = settings.nerve};
 }
 
@@ -61,7 +63,8 @@ inline Lens study_lens(const Study& study, const RunSettings& settings, Paramete
   const std::string metric = lens_metric(study, settings);
   std::vector<Lens> lenses;
   for (const std::string& name : settings.filter.names) {
-    const ChosenFilter chosen = choose(filter_choices(settings.filter, settings.seed), name, "filter");
+    const ChosenFilter chosen =
+        choose(filter_choices(settings.filter, settings.seed, settings.exact_up_to), name, "filter");
 
     if (!uses_features(name)) parameters["metric"] = metric;
     const AnySpace space = named_space(study, uses_features(name) ? Euclidean::name : metric, settings);
@@ -107,6 +110,7 @@ inline Network build_network(const Study& study, const RunSettings& settings,
                              const Execution& execution = {}) {
   if (study.network) return *study.network;
   const AnySpace cluster_space = detail::cluster_space(study, settings);
+  execution.stop_if_cancelled();
   Parameters parameters = detail::run_parameters(study, settings);
   parameters["cluster_metric"] = detail::cluster_metric(study, settings);
   auto mapper = detail::chosen_mapper(settings);

@@ -103,8 +103,9 @@ using ChosenFilter = std::variant<Pcoa, Pca, Mds, Tsne, Umap, L1Centrality, LInf
 inline bool uses_features(std::string_view filter) { return detail::is_one_of(filter, {"pca", "columns"}); }
 
 inline std::vector<Named<ChosenFilter>> filter_choices(const FilterSettings& options = {},
-                                                       std::uint64_t seed = 0) {
-  return {{"pcoa", Pcoa{options.components, options.pcoa_axes}},
+                                                       std::uint64_t seed = 0,
+                                                       Index exact_up_to = most_exact_samples) {
+  return {{"pcoa", Pcoa{options.components, options.pcoa_axes, exact_up_to}},
           {"pca", Pca{options.components}},
           {"mds", Mds{options.components}},
           {"tsne", Tsne{.components = options.components, .perplexity = options.perplexity, .seed = seed}},

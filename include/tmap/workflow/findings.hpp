@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,6 +45,11 @@ inline std::vector<Index> leading_variables(const Summary& summary, Index most) 
 /// The results that have rows for each sample, or cost the square of the variables, take this many of each
 /// source.
 inline constexpr Index most_followed = 100;
+
+/// Fewer in a cohort so large that listing their samples would take tens of millions of rows.
+inline Index most_with_samples(const Network& network) {
+  return std::clamp<Index>(10'000'000 / sample_count(network), 10, most_followed);
+}
 
 inline CoenrichmentOptions coenrichment_options(const FindingsSettings& wanted) {
   CoenrichmentOptions options;
@@ -135,12 +142,15 @@ inline void interpret(Findings& found, const Study& study, const Analysis& analy
       },
       [&] { found.metadata_strata = stratify(network, variables, enrichment, Source::metadata, alone); },
       [&] {
-        found.subnetworks = enriched_subnetworks(network, variables, enrichment,
-                                                 has_focus ? Among(wanted.focus) : leaders, alone);
+        found.subnetworks =
+            enriched_subnetworks(network, variables, enrichment,
+                                 has_focus ? Among(wanted.focus)
+                                           : leading_variables(analysis.enriched, most_with_samples(network)),
+                                 alone);
       },
       [&] { found.domains = domains(variables, enrichment, leaders, wanted.domain_height, alone); }};
   parallel_for(execution, "analyses", std::ssize(steps), [&](Index step) { steps[step](); });
-  found.notes = notes_on(found);
+  std::ranges::move(notes_on(found), std::back_inserter(found.notes));
   if (const auto note = note_on(variables); note && !settings.safe.null.moves_nodes)
     found.notes.push_back(*note);
 

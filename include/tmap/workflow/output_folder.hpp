@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -15,7 +16,9 @@
 #include <zlib.h>
 
 #include <tmap/core/error.hpp>
+#include <tmap/core/execution.hpp>
 #include <tmap/formats/unpacking.hpp>
+#include <tmap/workflow/watched_file.hpp>
 
 namespace tmap::inline v0 {
 
@@ -44,10 +47,12 @@ inline std::filesystem::path whole_results(const std::filesystem::path& folder) 
 class OutputFolder {
  public:
   /// Each `kind` of output has its own list, so a cohort and its results can share a folder.
-  OutputFolder(std::filesystem::path folder, const std::string& kind)
+  /// Once `execution` is cancelled, writing throws.
+  OutputFolder(std::filesystem::path folder, const std::string& kind, const Execution& execution = {})
       : folder_(std::move(folder)),
         kept_(detail::earlier_folder(folder_, kind)),
-        list_name_(".tmap-" + kind) {
+        list_name_(".tmap-" + kind),
+        cancel_(execution.cancel) {
     std::error_code ignored;
     if (exists(folder_, ignored) && !is_directory(folder_, ignored))
       throw FileError(folder_.string() + ": this is a file; choose a folder for the results");
@@ -73,8 +78,7 @@ class OutputFolder {
 
   /// Several threads may write different files at once.
   void write(const std::string& name, const std::function<void(std::ostream&)>& writer) {
-    write_aside(name, writer);
-    const uLong sum = checksum(aside_ / name);
+    const uLong sum = write_aside(name, writer, cancel_);
     const std::scoped_lock lock(mutex_);
     written_.emplace(name, sum);
   }
@@ -204,12 +208,19 @@ class OutputFolder {
     }
   }
 
-  void write_aside(const std::string& name, const std::function<void(std::ostream&)>& writer) {
+  /// Returns the checksum.
+  uLong write_aside(const std::string& name, const std::function<void(std::ostream&)>& writer,
+                    const std::atomic<bool>* cancel = nullptr) {
     make_room();
-    std::ofstream file(aside_ / name, std::ios::binary);
-    writer(file);
-    file.close();
-    if (!file) check({errno != 0 ? errno : EIO, std::generic_category()}, folder_ / name);
+    detail::WatchedFile file(aside_ / name, cancel);
+    std::ostream out(&file);
+    out.exceptions(std::ios::badbit);  // Or else the stream would swallow `Cancelled`.
+    try {
+      writer(out);
+    } catch (const std::ios::failure&) {  // NOLINT(bugprone-empty-catch): closing fails too, and says why
+    }
+    if (!file.close() || !out) check({errno != 0 ? errno : EIO, std::generic_category()}, folder_ / name);
+    return file.checksum();
   }
 
   [[nodiscard]] List read_list(const std::filesystem::path& folder) const {
@@ -234,6 +245,7 @@ class OutputFolder {
   std::filesystem::path folder_;
   std::filesystem::path kept_;
   std::string list_name_;
+  const std::atomic<bool>* cancel_;
   std::filesystem::path aside_;
   List ours_;
   List written_;

@@ -74,6 +74,7 @@ inline StudyTables prepare_table(const Table& as_read, const Names& lineages, co
   sieve.drop_if([&](Index i) { return least > 0 && reads[i] < least; },
                 message("fewer than ", least, " reads"));
 
+  execution.stop_if_cancelled();
   Table tips = sieve.select(as_read);
   if (steps.rarefy != 0) tips = rarefy(tips, steps.rarefy, steps.seed, execution);
   Table counts = steps.rank ? sum_to_rank(tips, lineages, *steps.rank) : tips;
@@ -87,8 +88,9 @@ inline StudyTables prepare_table(const Table& as_read, const Names& lineages, co
     sieve.drop_if([&](Index i) { return std::ranges::binary_search(empty, i); }, "empty: every value is 0");
     counts = sieve.select(counts);
   }
-  return {
-      steps.rank ? sieve.select(tips) : counts, counts, normalize(counts, steps), {}, count_shallow(counts)};
+  const Index shallow = count_shallow(counts);
+  execution.stop_if_cancelled();
+  return {steps.rank ? sieve.select(tips) : counts, counts, normalize(counts, steps), {}, shallow};
 }
 
 }  // namespace detail

@@ -111,9 +111,9 @@ inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings
       write_by_node(out, result.analysis.enrichment[direction].*matrix, result.variables.value());
     };
   };
-  const auto ranked = [](Summary Analysis::* summary) {
-    return [summary](std::ostream& out, const RunResult& result) {
-      write_summary(out, result.analysis.*summary, result.study.taxonomy);
+  const auto ranked = [](Direction direction) {
+    return [direction](std::ostream& out, const RunResult& result) {
+      write_summary(out, result.ranking(direction), result.study.taxonomy);
     };
   };
   const auto graphml = [](std::ostream& out, const RunResult& result) {
@@ -135,8 +135,8 @@ inline std::vector<ResultFile> result_files(Job job, const RunSettings& settings
   if (job == Job::network) return files;
   files.push_back({"scores.tsv", by_node(Direction::enriched, &Significance::score)});
   files.push_back({"scores_declined.tsv", by_node(Direction::declined, &Significance::score)});
-  files.push_back({"summary.tsv", ranked(&Analysis::enriched)});
-  files.push_back({"summary_declined.tsv", ranked(&Analysis::declined)});
+  files.push_back({"summary.tsv", ranked(Direction::enriched)});
+  files.push_back({"summary_declined.tsv", ranked(Direction::declined)});
   files.push_back({"associations.tsv", [](std::ostream& out, const RunResult& result) {
                      write_associations(out, result.analysis.enrichment.columns);
                    }});

@@ -11,6 +11,7 @@
 #include <tmap/data/simulate.hpp>
 #include <tmap/formats/write_biom.hpp>
 #include <tmap/workflow/build_network.hpp>
+#include <tmap/workflow/memory.hpp>
 #include <tmap/workflow/output_folder.hpp>
 #include <tmap/workflow/result_files.hpp>
 #include <tmap/workflow/run_record.hpp>
@@ -21,12 +22,13 @@ namespace tmap::inline v0 {
 
 namespace detail {
 
-inline Variables variables_to_score(const Study& study, const RunSettings& settings) {
+inline Variables variables_to_score(const Study& study, const RunSettings& settings,
+                                    const Execution& execution) {
   Variables variables(study.samples);
   if (study.metadata && settings.scored != Scored::table) {
     variables = blaming(
         (settings.files.metadata.empty() ? settings.files.table : settings.files.metadata[0]).string(),
-        [&] { return encode(*study.metadata, study.samples, settings.encoding); });
+        [&] { return encode(*study.metadata, study.samples, settings.encoding, execution); });
   }
   const DesignOptions& design = settings.encoding.design;
   const bool names_design =
@@ -37,7 +39,7 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
         "it");
   }
   if (study.tables && settings.scored != Scored::metadata)
-    variables.append(Variables(study.tables->normalized, study.samples));
+    variables.append(Variables(study.tables->normalized, study.samples, execution));
   if (variables.size() > 0) return variables;
   for (const Omission& omission : variables.left_out) {
     if (omission.kind != "column") continue;
@@ -84,21 +86,50 @@ inline Names metrics_used(const RunSettings& settings, bool judges_fidelity) {
   return {settings.metric.for_clusters, settings.metric.for_lens};
 }
 
+/// Throws if a name is misspelled, which should be before the long work.
+inline std::vector<Index> named_variables(const Variables& variables, const FindingsSettings& wanted) {
+  Names names = wanted.focus;
+  names.insert(names.end(), wanted.stratify_by.begin(), wanted.stratify_by.end());
+  return Among(names).in(variables);
+}
+
+/// Scores the variables of `result`, in blocks if there are more features than can keep their scores by node.
+inline void score(RunResult& result, Variables& variables, const RunSettings& settings,
+                  const Execution& execution) {
+  Analysis& analysis = result.analysis;
+  const Index most =
+      settings.kept_features.value_or(std::max<Index>(1000, most_kept_scores / node_count(analysis.network)));
+  if (std::ssize(Among(Source::table).in(variables)) <= most)
+    return add_scores(analysis, chosen_scorer(settings), variables, execution);
+
+  Screening& found =
+      result.screening.emplace(screen(chosen_scorer(settings), analysis.network, variables,
+                                      {most, named_variables(variables, settings.findings)}, execution));
+  analysis.enrichment = std::exchange(found.enrichment, {});
+  analysis.enriched = found.of_kept(found.enriched);
+  analysis.declined = found.of_kept(found.declined);
+  Variables kept = variables.select(found.kept);
+  kept.left_out = std::move(variables.left_out);
+  variables = std::move(kept);
+  result.findings.notes.push_back(message("The summaries rank all ", found.enriched.size(),
+                                          " variables, but the other results hold only the ",
+                                          found.kept.size(),
+                                          " that are metadata, named, or the leading features that are "
+                                          "significant somewhere; --keep-scores sets how many."));
+}
+
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses track of a member built in place
-inline RunResult compute(Job job, const RunSettings& settings, const Execution& execution) {
+/// Lowers the memory budget of `execution` if the data leaves less.
+inline RunResult compute(Job job, const RunSettings& settings, Execution& execution) {
   Study study = load_for(settings, metrics_used(settings, settings.findings.fidelity), execution);
+  execution = within_memory(execution, study, settings, job);
   std::optional<Variables> variables;
   if (job == Job::enrichment) {
-    variables = variables_to_score(study, settings);
-    // A misspelled name should fail before the long work.
-    for (const Names& names : {settings.findings.focus, settings.findings.stratify_by})
-      static_cast<void>(Among(names).in(*variables));
+    variables = variables_to_score(study, settings, execution);
+    named_variables(*variables, settings.findings);
   }
-  const auto make_network = [&](const Study& data) { return non_empty_network(data, settings, execution); };
   // The analysis comes first, so that it is built in place before the study is moved.
-  return {variables ? analyze(make_network, chosen_scorer(settings), study, *variables, execution)
-                    : Analysis{make_network(study)},
-          std::move(study), std::move(variables)};
+  return {Analysis{non_empty_network(study, settings, execution)}, std::move(study), std::move(variables)};
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
@@ -108,14 +139,15 @@ inline RunResult compute(Job job, const RunSettings& settings, const Execution& 
 /// If it fails or is cancelled, whatever `settings.out` held before is left whole.
 inline RunResult run(Job job, const RunSettings& settings, const Execution& outer = {}) {
   StageClock clock;
-  const Execution execution = clock.watching(outer);
+  Execution execution = clock.watching(outer);
   const std::vector<detail::ResultFile> files = detail::result_files(job, settings, execution);
-  OutputFolder folder(settings.out, "results");
+  OutputFolder folder(settings.out, "results", execution);
   folder.require_free("run.json");
   for (const detail::ResultFile& file : files) folder.require_free(file.name);
 
   RunResult result = detail::compute(job, settings, execution);
   const Network& network = result.analysis.network;
+  if (result.variables) detail::score(result, *result.variables, settings, execution);
   execution.report("analyses", 0);
   result.findings.shape = shape(network);
   if (settings.findings.fidelity)
@@ -137,7 +169,7 @@ inline RunResult run(Job job, const RunSettings& settings, const Execution& oute
 inline void save_cohort(const Cohort& cohort, const std::filesystem::path& out,
                         TableFormat format = TableFormat::tsv, const Execution& execution = {}) {
   execution.report("writing", 0);
-  OutputFolder folder(out, "cohort");
+  OutputFolder folder(out, "cohort", execution);
   folder.write(table_file_name(format), [&](std::ostream& file) {
     (format == TableFormat::tsv ? write_table : write_biom)(file, cohort.table);
   });

@@ -80,7 +80,8 @@ inline Json counts_record(const RunResult& result) {
     counts["features"] = result.study.tables->counts.feature_count();
     counts["shallow_samples"] = result.study.tables->shallow_samples;
   }
-  if (result.variables) counts["variables"] = result.variables->size();
+  if (result.variables) counts["variables"] = result.ranking().size();
+  if (result.screening) counts["variables_by_node"] = result.screening->kept.size();
   counts["nodes"] = num_vertices(network);
   counts["edges"] = num_edges(network);
   counts["components"] = result.findings.shape.components;

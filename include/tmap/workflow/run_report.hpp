@@ -47,8 +47,10 @@ inline void write_run_report(std::ostream& out, const RunSettings& settings, con
   if (!result.variables) return write_report(out, result.analysis.network, options, execution);
   options.parameters = scoring_parameters(settings, *result.variables);
   options.parameters["seed"] = std::to_string(settings.seed);
-  write_report(out, result.analysis, *result.variables, options,
-               {&found.strata, &found.metadata_strata, &found.ordination, &found.coenrichment}, execution);
+  write_report(
+      out, result.analysis, *result.variables, options,
+      {&found.strata, &found.metadata_strata, &found.ordination, &found.coenrichment, &result.ranking()},
+      execution);
 }
 
 }  // namespace tmap::inline v0::detail

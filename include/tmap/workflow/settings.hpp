@@ -57,6 +57,19 @@ struct FilterSettings {
   double min_distance = Umap{}.min_distance;
   GaussianDensity density{};
   Columns columns{};
+
+  /// Of the lens that they make.
+  [[nodiscard]] Index axis_count() const {
+    Index axes = 0;
+    for (const std::string& name : names) {
+      if (name == "pcoa" && !pcoa_axes.empty()) {
+        axes += std::ssize(pcoa_axes);
+      } else {
+        axes += detail::is_one_of(name, {"pcoa", "pca", "mds", "tsne", "umap"}) ? components : 1;
+      }
+    }
+    return axes;
+  }
 };
 
 struct CoverSettings {
@@ -97,6 +110,10 @@ struct RunSettings {
   std::filesystem::path out{};
   /// For rarefaction, lenses and permutations, in place of their own.
   std::uint64_t seed = 0;
+  /// With more samples than this, PCoA and eps are approximated. It stands in for the policies' own.
+  Index exact_up_to = most_exact_samples;
+  /// Bytes. A run that would need more is refused. Left out, it is what the machine has.
+  std::optional<Index> memory_limit{};
 
   MetricSettings metric{};
   FilterSettings filter{};
@@ -107,6 +124,9 @@ struct RunSettings {
   EncodeOptions encoding{};
   Scored scored = Scored::all;
   Safe<ChosenShuffle> safe{};
+  /// A table with more features than this is scored in blocks, and only so many keep their scores by node.
+  /// Left out, it is as many as make ten million scores.
+  std::optional<Index> kept_features{};
   bool write_p_values = false;
   FindingsSettings findings{};
   /// Without it, report.html holds nothing about single samples.

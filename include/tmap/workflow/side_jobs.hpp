@@ -29,6 +29,7 @@ inline Study save_distances(const RunSettings& settings, const Execution& execut
 /// Writes `tuning.tsv`.
 inline Tuning save_tuning(const RunSettings& settings, Sweep sweep, const Execution& execution = {}) {
   sweep.nerve = settings.nerve;
+  sweep.exact_up_to = settings.exact_up_to;
   const auto work = [&] {
     const Study study = detail::load_for(settings, detail::metrics_used(settings, true), execution);
     Parameters ignored;
@@ -43,7 +44,7 @@ inline std::vector<AxisMerit> save_axes(const RunSettings& settings, double shar
                                         const Execution& execution = {}) {
   const auto work = [&] {
     const Study study = detail::load_for(settings, detail::metrics_used(settings, false), execution);
-    const Variables all = detail::variables_to_score(study, settings);
+    const Variables all = detail::variables_to_score(study, settings, execution);
     const Names& focus = settings.findings.focus;
     Parameters ignored;
     const auto mapper = detail::chosen_mapper(settings);
@@ -71,7 +72,7 @@ inline ClassicTests save_tests(RunSettings settings, const Execution& execution 
   const auto work = [&] {
     Study study = detail::load_for(
         settings, settings.files.distances.empty() ? Names{settings.metric.for_lens} : Names{}, execution);
-    Variables variables = detail::variables_to_score(study, settings);
+    Variables variables = detail::variables_to_score(study, settings, execution);
     Parameters ignored;
     const Lens lens = detail::study_lens(study, settings, ignored, execution);
     const AnySpace space =

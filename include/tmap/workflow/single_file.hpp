@@ -15,7 +15,7 @@ namespace tmap::inline v0::detail {
 template <class Work, class Write>
 auto save_one(const std::filesystem::path& out, const std::string& name, const Execution& execution,
               Work work, Write write) {
-  OutputFolder folder(out, "wrote-" + name);
+  OutputFolder folder(out, "wrote-" + name, execution);
   folder.require_free(name);
   auto result = work();
   folder.write(name, [&](std::ostream& file) { write(file, result); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -56,7 +57,7 @@ namespace detail {
 class StudyLoader {
  public:
   StudyLoader(const StudyFiles& files, const Preparation& steps, const Execution& execution)
-      : files_(&files) {
+      : files_(&files), cancel_(execution.cancel) {
     if (!files.network.empty()) load_saved_network();
     for (const auto& path : files.metadata) {
       const Names& ids =
@@ -101,9 +102,15 @@ class StudyLoader {
     study_.left_out.insert(study_.left_out.end(), left_out.begin(), left_out.end());
   }
 
+  [[nodiscard]] Input input(const std::filesystem::path& path) const {
+    Input file(path);
+    file.cancel = cancel_;
+    return file;
+  }
+
   template <class Load>
   std::invoke_result_t<Load, Payload&> open(const std::filesystem::path& path, Load load) {
-    Payload payload(path);
+    Payload payload(input(path));
     note(payload.left_out);
     return load(payload);
   }
@@ -111,14 +118,15 @@ class StudyLoader {
   void load_saved_network() {
     std::filesystem::path path = files_->network;
     if (std::error_code ignored; is_directory(path, ignored)) path = whole_results(path) / "network.json";
-    study_.network = std::make_shared<const Network>(tmap::load_network(path));
+    study_.network = std::make_shared<const Network>(tmap::load_network(input(path)));
     known_ = origin(*study_.network).samples;
   }
 
   void load_table(const Preparation& steps, const Execution& execution) {
     TableFile file =
-        tmap::load_table_file(files_->table, {files_->samples_in, known_, steps.rank}, execution);
+        tmap::load_table_file(input(files_->table), {files_->samples_in, known_, steps.rank}, execution);
     const Names& features = file.table.features();
+    execution.stop_if_cancelled();
     note(file.left_out);
     study_.orientation = file.orientation;
     if (metadata_.empty()) study_.metadata = std::move(file.metadata);
@@ -132,7 +140,7 @@ class StudyLoader {
         return prepare_table(file.table, file.taxonomy ? file.taxonomy->lineages : features, steps, sieve,
                              execution);
       });
-      if (!files_->tree.empty()) tables.tree = tmap::load_tree(files_->tree);
+      if (!files_->tree.empty()) tables.tree = tmap::load_tree(input(files_->tree));
       study_.tables = std::move(tables);
     });
     if (file.taxonomy && !steps.rank) study_.taxonomy = *std::move(file.taxonomy);
@@ -163,6 +171,7 @@ class StudyLoader {
   }
 
   const StudyFiles* files_;
+  const std::atomic<bool>* cancel_;
   std::vector<Metadata> metadata_;
   std::optional<LensFile> lens_;
   Names known_;  // Ids that show which way round the table lies.

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <tmap/core/execution.hpp>
 #include <tmap/io/layout.hpp>
 #include <tmap/io/table_file.hpp>
 
@@ -48,11 +49,12 @@ inline void check_biom_shape(const BiomContents& biom) {
     throw InvalidArgument("the matrix does not fit the ids; write the table again");
 }
 
-inline Table::Builder biom_cells(const BiomContents& biom) {
+inline Table::Builder biom_cells(const BiomContents& biom, const Execution& execution) {
   Table::Builder cells;
   cells.reserve(std::ssize(biom.cell_values));
   std::vector<std::pair<int, double>> row;
   for (Index sample = 0; sample < std::ssize(biom.samples); ++sample) {
+    execution.stop_if_cancelled();
     row.clear();
     for (Index k = biom.starts[sample]; k < biom.starts[sample + 1]; ++k)
       row.emplace_back(biom.cell_features[k], biom.cell_values[k]);
@@ -73,9 +75,9 @@ inline Table::Builder biom_cells(const BiomContents& biom) {
 }
 
 /// Throws `InvalidArgument` if the parts do not fit together.
-inline TableFile biom_table(BiomContents biom, std::string format) {
+inline TableFile biom_table(BiomContents biom, std::string format, const Execution& execution) {
   check_biom_shape(biom);
-  Table::Builder cells = biom_cells(biom);
+  Table::Builder cells = biom_cells(biom, execution);
   biom.cell_values = std::vector<double>();
   biom.cell_features = std::vector<int>();
   TableFile file{Table(std::move(cells), std::move(biom.samples), std::move(biom.features)),

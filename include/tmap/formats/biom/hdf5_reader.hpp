@@ -30,7 +30,7 @@ inline Names biom_annotation(const Hdf5File& file, const std::string& path, cons
   return cells;
 }
 
-inline TableFile read_biom_hdf5(Input& input) {
+inline TableFile read_biom_hdf5(Input& input, const Execution& execution) {
   return blaming(input.name(), [&] {
     BiomContents biom;
     {
@@ -42,8 +42,8 @@ inline TableFile read_biom_hdf5(Input& input) {
       biom.samples = biom_texts({file, "sample/ids"});
       biom.features = biom_texts({file, "observation/ids"});
       biom.starts = Hdf5Dataset(file, "sample/matrix/indptr").numbers<Index>();
-      biom.cell_features = Hdf5Dataset(file, "sample/matrix/indices").numbers<int>();
-      biom.cell_values = Hdf5Dataset(file, "sample/matrix/data").numbers<double>();
+      biom.cell_features = Hdf5Dataset(file, "sample/matrix/indices").numbers<int>(execution);
+      biom.cell_values = Hdf5Dataset(file, "sample/matrix/data").numbers<double>(execution);
       for (const std::string& key : file.list("observation/metadata"))
         if (names_lineages(key))
           biom.lineages = biom_annotation(file, "observation/metadata/" + key, biom.features);
@@ -53,7 +53,7 @@ inline TableFile read_biom_hdf5(Input& input) {
                                        biom_annotation(file, "sample/metadata/" + key, biom.samples)});
       }
     }
-    return biom_table(std::move(biom), "BIOM 2.1");
+    return biom_table(std::move(biom), "BIOM 2.1", execution);
   });
 }
 

@@ -37,7 +37,7 @@ class BiomJsonReader final : JsonListener {
     }
     if (is_dense()) spread_triples();
     gather_by_sample();
-    return blaming(input_->name(), [&] { return biom_table(std::move(biom_), "BIOM 1.0"); });
+    return blaming(input_->name(), [&] { return biom_table(std::move(biom_), "BIOM 1.0", *execution_); });
   }
 
  private:

@@ -100,7 +100,8 @@ function lens({ parameters: p, axes }) {
   if (!p.filter || p.filter === "given") return `The lens was supplied (${size}).`;
   const filters =
     list(String(p.filter).split(",").map(named)) + settings(p, ["perplexity", "neighbours", "min_distance"]);
-  return `The lens was made by ${filters}${p.metric ? ` of ${distances(p, p.metric)}` : ""} (${size}).`;
+  const landmarks = p.landmarks ? `, approximated from ${whole(Number(p.landmarks))} random landmarks` : "";
+  return `The lens was made by ${filters}${p.metric ? ` of ${distances(p, p.metric)}` : ""}${landmarks} (${size}).`;
 }
 
 /** @param {Parameters} p */
@@ -116,10 +117,11 @@ function cells(p) {
   const method = p.clusterer ? named(p.clusterer) : "a custom method";
   const options = settings(p, ["eps", "min_samples", "min_cluster_size", "clusters", "height", "bins"]);
   const metric = p.cluster_metric ? ` on ${distances(p, p.cluster_metric)}` : "";
+  const estimate = p.eps_samples ? `, estimated from ${whole(Number(p.eps_samples))} random samples` : "";
   return [
     `${cover}, and the samples of each cell were clustered by ${method}${options}${metric}.`,
     p.eps_percentile &&
-      `Eps was set at percentile ${p.eps_percentile} of the distances between nearest neighbours.`,
+      `Eps was set at percentile ${p.eps_percentile} of the distances between nearest neighbours${estimate}.`,
     p.keep_noise && "Samples classed as noise were kept as nodes.",
     p.merge_identical && "Nodes with the same samples were merged.",
   ];

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <string>
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
+#include <tmap/workflow/settings.hpp>
+
+/// Whether a run will fit in memory.
+namespace tmap::inline v0::detail {
+
+/// The machine's bytes, or fewer if a container or a batch job is held to fewer. Unlimited where it is
+/// unknown.
+inline Index machine_memory() {
+  Index bytes = std::numeric_limits<Index>::max();
+#ifdef _SC_PHYS_PAGES
+  if (const Index pages = sysconf(_SC_PHYS_PAGES); pages > 0) bytes = pages * sysconf(_SC_PAGESIZE);
+#endif
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    // Linux's control groups, in their second version and their first. Each group above this one limits it
+    // too.
+    const bool is_unified = line.starts_with("0::/");
+    if (!is_unified && line.find(":memory:/") == std::string::npos) continue;
+    std::filesystem::path group = is_unified ? "/sys/fs" : "/sys/fs/cgroup";
+    for (const auto& part :
+         std::filesystem::path((is_unified ? "cgroup" : "memory") + line.substr(line.find('/')))) {
+      group /= part;
+      std::ifstream file(group / (is_unified ? "memory.max" : "memory.limit_in_bytes"));
+      if (Index limit = 0; file >> limit) bytes = std::min(bytes, limit);
+    }
+  }
+  return bytes;
+}
+
+/// Scores by node are kept for at most this many nodes x features, unless the settings say otherwise.
+inline constexpr Index most_kept_scores = 10'000'000;
+
+/// Bytes, by factors that were measured on runs of up to a million samples.
+struct MemoryEstimate {
+  double data = 0;
+  double network = 0;
+  double scoring = 0;
+
+  MemoryEstimate(const Study& study, const RunSettings& settings, Job job, int threads) {
+    const auto samples = static_cast<double>(study.samples.size());
+    const double cells = study.tables ? static_cast<double>(study.tables->normalized.stored_cells()) : 0;
+    const double columns = study.metadata ? static_cast<double>(study.metadata->columns.size()) : 0;
+    data = 30e6 + samples * (400 + 32 * columns) +
+           12 * (cells + (study.tables ? static_cast<double>(study.tables->counts.stored_cells()) : 0)) +
+           (study.distances ? 8 * samples * samples : 0);
+    network = 80 * memberships(study, settings);
+    if (job == Job::network) return;
+
+    const double features = study.tables && settings.scored != Scored::metadata
+                                ? static_cast<double>(study.tables->counts.feature_count())
+                                : 0;
+    const double nodes = study.network ? static_cast<double>(num_vertices(*study.network))
+                                       : std::min(samples, 15 * std::sqrt(samples));
+    const double kept =
+        settings.kept_features ? nodes * static_cast<double>(*settings.kept_features) : most_kept_scores;
+    scoring = (features > 0 ? 20 * cells + 1000 * features : 0) + 50 * samples * columns +
+              threads * (20e6 + 300 * samples) + 48 * (nodes * columns + std::min(kept, nodes * features));
+  }
+
+  [[nodiscard]] double total() const { return data + network + scoring; }
+
+ private:
+  /// How often a sample is put in a cell, over all samples.
+  static double memberships(const Study& study, const RunSettings& settings) {
+    const auto samples = static_cast<double>(study.samples.size());
+    if (study.network || settings.cover.name == "ball") return 6 * samples;
+    const std::vector<double>& overlaps = settings.cover.grid.overlap.values();
+    const Index axes = study.lens ? study.lens->cols() : settings.filter.axis_count();
+    double cells = 1;
+    for (Index axis = 0; axis < axes && !overlaps.empty(); ++axis)
+      cells *= 1 + 2 * overlaps[std::min(axis, std::ssize(overlaps) - 1)];
+    return std::min(samples * cells, most_memberships);
+  }
+};
+
+inline std::string in_gigabytes(double bytes) {
+  return message(std::ceil(bytes / 0x1p30 * 100) / 100, " GB");
+}
+
+/// `execution`, with no more of a budget for distances than the run leaves free. Throws if it cannot fit.
+inline Execution within_memory(Execution execution, const Study& study, const RunSettings& settings,
+                               Job job) {
+  const MemoryEstimate estimate(study, settings, job, thread_count(execution));
+  const auto limit = static_cast<double>(settings.memory_limit.value_or(machine_memory()));
+  if (estimate.total() > limit) {
+    throw InvalidArgument(message(
+        "this run needs about ", in_gigabytes(estimate.total()), " of memory, but ",
+        settings.memory_limit ? "--memory allows " : "there is only ", in_gigabytes(limit),
+        ". The data takes ", in_gigabytes(estimate.data), " (try --rank or --min-prevalence), the network ",
+        in_gigabytes(estimate.network), " (try fewer --components or less --overlap), and scoring ",
+        in_gigabytes(estimate.scoring), " (try --score metadata, a lower --keep-scores or fewer --threads)"));
+  }
+  const double spare = limit - estimate.data - estimate.network;
+  if (spare < static_cast<double>(execution.memory_budget))
+    execution.memory_budget = static_cast<Index>(spare);
+  return execution;
+}
+
+}  // namespace tmap::inline v0::detail
