@@ -1,6 +1,5 @@
 """Times envfit, PERMANOVA and ANOSIM beside scikit-bio and vegan, and checks that their statistics agree."""
 
-import argparse
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -14,6 +13,7 @@ import skbio
 from skbio.stats.distance import anosim, permanova
 
 from policies import Array, Bench, report, timed
+from whole_job import arguments
 
 PERMUTATIONS = 999
 
@@ -81,18 +81,14 @@ def beside_vegan(bench: Bench, taxa: pd.DataFrame, covariates: pd.DataFrame) -> 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("driver", help="tmap_policy")
-    parser.add_argument("data", type=Path, help="the folder that holds data/cohorts")
-    options = parser.parse_args()
-    cohorts = options.data / "data/cohorts"
+    driver, cohorts = arguments(__doc__, "tmap_policy")
     fgfp = pd.read_csv(cohorts / "fgfp/FGFP_genus_data.csv", index_col=0)
     covariates = pd.read_csv(cohorts / "fgfp/FGFP_metadata.tsv", sep="\t", index_col=0)
     hmp = pd.read_csv(cohorts / "hmp/genus.tsv.gz", sep="\t", index_col=0)
     sites = pd.read_csv(cohorts / "hmp/HMPv35_100nt.txt", sep="\t", index_col=0, dtype=str)
 
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options.driver, Path(scratch))
+        bench = Bench(driver, Path(scratch))
         print(f"{'':30}{'tmap':>9}{'peer':>9}{'ratio':>9}\nFGFP, beside scikit-bio")
         groups = covariates.select_dtypes(exclude="number").dropna(axis=1)
         beside_scikit_bio(bench, fgfp, groups.iloc[:, :10], {"permanova": permanova})

@@ -1,6 +1,5 @@
 """Times metrics, PCoA and clusterers beside their fastest peers, and checks that the results agree."""
 
-import argparse
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
+
+from whole_job import arguments
 
 Array = NDArray[Any]
 PRESENCE = ["dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule"]
@@ -115,16 +116,12 @@ class Bench:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("driver", help="tmap_policy")
-    parser.add_argument("data", type=Path, help="the folder that holds data/cohorts")
-    options = parser.parse_args()
-    cohorts = options.data / "data/cohorts"
+    driver, cohorts = arguments(__doc__, "tmap_policy")
     fgfp = pd.read_csv(cohorts / "fgfp/FGFP_genus_data.csv", index_col=0)
     hmp = pd.read_csv(cohorts / "hmp/genus.tsv.gz", sep="\t", index_col=0)
 
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options.driver, Path(scratch))
+        bench = Bench(driver, Path(scratch))
         print(f"{'':30}{'tmap':>9}{'peer':>9}{'ratio':>9}")
         # SciPy would need a quarter of an hour for all metrics on all of HMP.
         for title, frame in {"FGFP": fgfp, "HMP, every third sample": hmp[::3]}.items():

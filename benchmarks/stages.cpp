@@ -64,6 +64,7 @@ void add_stages(const std::string& cohort, const tmap::Table& counts, tmap::Inde
   add("SAFE on all taxa",
       [](const Inputs& in) { return tmap::Safe{.tests_association = false}(in.network, in.taxa).alpha; });
   add("SAFE and association", [](const Inputs& in) { return tmap::Safe{}(in.network, in.taxa).alpha; });
+  add("layout", [](const Inputs& in) { return tmap::force_layout(in.network).size(); });
   add("a whole network",
       [](const Inputs& in) { return num_edges(tmap::Mapper{tmap::Pcoa{}, in.cover}(in.table)); });
   add("a sweep of 100 settings", [=](const Inputs& in) {

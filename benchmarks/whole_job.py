@@ -21,6 +21,15 @@ class Timing:
     megabytes: float
 
 
+def arguments(description: str, program: str) -> tuple[str, Path]:
+    """The program to time, and the folder of cohorts."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("program", help=program)
+    parser.add_argument("data", type=Path, help="the folder that holds data/cohorts")
+    options = parser.parse_args()
+    return options.program, options.data / "data/cohorts"
+
+
 def measure(command: list[str], cores: set[int]) -> Timing:
     """GNU time reports the peak, because a child of this process would start with this one's."""
     start = time.perf_counter()
@@ -74,19 +83,33 @@ def compare(title: str, tmap: str, job: list[str], cores: set[int], repeats: int
     print(f"{'peak MB':22}{peaks[0]:9.0f}{peaks[1]:9.0f}")
 
 
+def scale_with_cores(tmap: str, job: list[str], cores: set[int]) -> None:
+    """A stage that gains nothing from the second core is serial."""
+    times = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in (1, 2):
+            runs = []
+            for repeat in range(5):
+                out = Path(scratch, f"{count}-{repeat}")
+                whole = measure([tmap, "run", *job, "--out", str(out)], set(sorted(cores)[:count])).seconds
+                runs.append(json.loads((out / "run.json").read_text())["seconds"] | {"whole": whole})
+            times.append(pd.DataFrame(runs).median())
+    one, two = times
+    table = pd.DataFrame({"one core": one, "two": two, "ratio": one / two, "share": two / two["whole"]})
+    print(f"\n{table.round(3).to_string()}")
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tmap", help="the command")
-    parser.add_argument("data", type=Path, help="the folder that holds data/cohorts")
-    options = parser.parse_args()
-    cohorts = options.data / "data/cohorts"
+    tmap, cohorts = arguments(__doc__, "the command")
     cores = os.sched_getaffinity(0)
 
     fgfp = ["--table", f"{cohorts}/fgfp/FGFP_genus_data.csv", "--resolution", "40"]
     fgfp += ["--metadata", f"{cohorts}/fgfp/FGFP_metadata_ready.tsv"]
-    compare("FGFP", options.tmap, fgfp, cores, 5)
-    compare("FGFP", options.tmap, fgfp, {min(cores)}, 3)
-    compare("HMP", options.tmap, ["--table", f"{cohorts}/hmp/genus.tsv.gz", "--resolution", "95"], cores, 1)
+    hmp = ["--table", f"{cohorts}/hmp/genus.tsv.gz", "--resolution", "95"]
+    compare("FGFP", tmap, fgfp, cores, 5)
+    compare("FGFP", tmap, fgfp, {min(cores)}, 3)
+    compare("HMP", tmap, hmp, cores, 3)
+    scale_with_cores(tmap, hmp, cores)
 
 
 if __name__ == "__main__":
