@@ -485,6 +485,13 @@ TEST_CASE_FIXTURE(CohortShell, "a wide table is scored in blocks, and its summar
         tmap::select_features(all, tmap::detail::find_each(kept.features(), all.features())).to_dense());
   CHECK(record("some")["counts"]["variables"] == all.feature_count());
   CHECK(record("some")["counts"]["variables_by_node"] == kept.feature_count());
+  succeed("plot --results some --source table --top 3 --out leaders.svg");
+  const Names ranked = tmap::read_metadata(path / "some/summary.tsv").samples;
+  const auto dropped = std::ranges::find_if(
+      ranked, [&](const std::string& name) { return std::ranges::count(kept.features(), name) == 0; });
+  for (const std::string kind : {"enrichment", "coenrichment"})
+    fail("plot --results some --kind " + kind + " --variable " + *dropped + " --out x.svg", 1,
+         {*dropped, "--keep-scores"});
   CHECK(record("some")["left_out"] == record("whole")["left_out"]);
 }
 
@@ -499,7 +506,7 @@ TEST_CASE_FIXTURE(Shell, "a run says when it approximates") {
 TEST_CASE_FIXTURE(CohortShell,
                   "a run that cannot fit in --memory is refused, and the limit changes no result") {
   succeed(run + "--out roomy");
-  succeed(run + "--memory 0.1 --threads 1 --out tight");
+  succeed(run + "--memory 0.1 --threads 64 --out tight");
   CHECK(files("tight", ".tsv") == files("roomy", ".tsv"));
   fail(run + "--memory 0.01 --out refused", 1,
        {"needs about 0.", "--memory allows 0.01 GB", "--score metadata"});

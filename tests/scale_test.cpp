@@ -121,6 +121,7 @@ TEST_CASE("scoring in blocks gives what scoring at once does, for the features t
   const tmap::Network network = tmap::nerve(pairs, {{}, ramp, {}});
   tmap::RowMatrix counts = random_abundances(samples, 300, 0.01, 1);
   for (Index j = 0; j < 300; j += 20) counts.col(j).segment(10 * j, 2500 + 3 * j).setConstant(9);
+  for (Index j = 10; j < 300; j += 20) counts.col(j).tail(5000 + 3 * j).setConstant(9);
   tmap::Variables variables{tmap::Table(counts)};
   variables.add("ramp", ramp);
   variables.add("noise", random_normals(samples, 1, 2));
@@ -128,7 +129,8 @@ TEST_CASE("scoring in blocks gives what scoring at once does, for the features t
 
   const tmap::Enrichment whole = safe(network, variables);
   const tmap::Screening found = tmap::screen(safe, network, variables, {.kept_features = 4, .wanted = {1}});
-  std::map<Index, double> merits;
+  Indices leaders{1, 300, 301};
+  Indices significant{300, 301};
   for (const auto direction : {tmap::Direction::enriched, tmap::Direction::declined}) {
     const tmap::Summary expected = tmap::summarize(network, variables, whole, direction);
     const auto spelled = [](const tmap::Summary& summary) {
@@ -139,18 +141,21 @@ TEST_CASE("scoring in blocks gives what scoring at once does, for the features t
     CHECK(spelled(direction == tmap::Direction::enriched ? found.enriched : found.declined) ==
           spelled(expected));
     CHECK(found.enrichment[direction].q == whole[direction].q(Eigen::seqN(0, samples - 1), found.kept));
+    std::vector<std::pair<double, Index>> ranked;
     for (const tmap::SummaryRow& row : expected)
-      merits[row.variable] = std::max(merits[row.variable], row.enriched_score);
+      if (row.enriched_nodes > 0 && row.variable < 300)
+        ranked.emplace_back(-row.enriched_score, row.variable);
+    std::ranges::sort(ranked);
+    REQUIRE(ranked.size() > 8);
+    for (Index rank = 0; const auto& [score, variable] : ranked) {
+      significant.push_back(variable);
+      if (rank++ < (direction == tmap::Direction::enriched ? 3 : 1)) leaders.push_back(variable);
+    }
   }
-  Indices leaders = tmap::detail::first_indices(300);
-  std::ranges::sort(leaders, {}, [&](Index j) { return std::pair(-merits[j], j); });
-  REQUIRE(merits[leaders[8]] > 0);
-  CHECK(found.kept == tmap::detail::distinct({1, 300, 301, leaders[0], leaders[1], leaders[2], leaders[3]}));
+  CHECK(found.kept == tmap::detail::distinct(leaders));
   CHECK(found.enrichment.columns.size() == 2);
   CHECK(found.enrichment.associations.at(0).q == whole.associations[found.kept[0]].q);
   for (const tmap::SummaryRow& row : found.of_kept(found.enriched))
     CHECK(row.name == variables.name(found.kept.at(row.variable)));
-  CHECK(std::ssize(tmap::screen(safe, network, variables).kept) ==
-        std::ranges::count_if(merits,
-                              [](const auto& merit) { return merit.second > 0 || merit.first >= 300; }));
+  CHECK(tmap::screen(safe, network, variables).kept == tmap::detail::distinct(significant));
 }

@@ -81,8 +81,8 @@ void add_findings(FlagSet& flags, tmap::RunSettings& settings, bool can_rebuild)
   tmap::FindingsSettings& wanted = settings.findings;
   flags.toggle("--write-p-values", settings.write_p_values, "Also write unadjusted p-values for every node");
   flags.number<Index>(
-      "--keep-scores", settings.kept_features, {0, 1e9},
-      "The most features to keep scores by node for; by default as many as make ten million scores");
+      "--keep-scores", settings.kept_features, {2, 1e9},
+      "The most features to keep scores by node for; by default as many as make ten million, or 1,000");
   flags.heading("Analyses");
   flags.texts("--stratify-by", "NAME", "Variables or text columns; by default the table's features",
               [&](const tmap::Names& chosen) { wanted.stratify_by = chosen; });
@@ -136,7 +136,7 @@ void add_running(FlagSet& flags, Request& request) {
       "The most to use; by default the machine's, with 4 for keeping distances. Results do not depend on it",
       [&](const std::string& size) {
         request.execution.memory_budget =
-            static_cast<Index>(FlagSet::parse<double>("--memory", size, {0, 1e6}) * 0x1p30);
+            static_cast<Index>(FlagSet::parse<double>("--memory", size, {1e-6, 1e6}) * 0x1p30);
         request.settings.memory_limit = request.execution.memory_budget;
       });
   tmap::Names sets;

@@ -1,21 +1,21 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
-#include <set>
+#include <array>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include <tmap/core/names.hpp>
+#include <tmap/enrich/best_columns.hpp>
 #include <tmap/enrich/enrichment.hpp>
 #include <tmap/enrich/summary.hpp>
 
 namespace tmap::inline v0 {
 
 struct ScreeningOptions {
-  /// The most features whose results by node are kept: those with the highest enriched or declined score.
-  /// Each takes 48 bytes a node.
+  /// The most features whose results by node are kept: three quarters by enriched score, and a quarter by
+  /// declined score. Each takes 48 bytes a node.
   Index kept_features = 5000;
   /// Features that are kept whatever they score, by position. Metadata always is.
   std::vector<Index> wanted{};
@@ -44,54 +44,6 @@ struct Screening {
 
 namespace detail {
 
-/// The columns of the variables with the most merit so far.
-class BestColumns {
- public:
-  BestColumns(Index nodes, Index capacity) : capacity_(capacity) {
-    for (Eigen::MatrixXd* matrix : matrices_of(held_)) matrix->resize(nodes, capacity);
-  }
-
-  void offer(Index variable, double merit, const Enrichment& from, Index column) {
-    Entry entry{merit, -variable, std::ssize(entries_)};
-    if (std::ssize(entries_) == capacity_) {
-      if (entries_.empty() || entry < *entries_.begin()) return;
-      entry.column = entries_.extract(entries_.begin()).value().column;
-    }
-    entries_.insert(entry);
-    for (std::size_t i = 0; i < 6; ++i)
-      matrices_of(held_).at(i)->col(entry.column) = matrices_of(from).at(i)->col(column);
-  }
-
-  /// Sets the variables that were kept, and their matrices.
-  void move_to(Screening& screening) {
-    std::vector<std::pair<Index, Index>> rising;
-    for (const Entry& entry : entries_) rising.emplace_back(-entry.negated_variable, entry.column);
-    std::ranges::sort(rising);
-    std::vector<Index> columns;
-    for (const auto& [variable, column] : rising) {
-      screening.kept.push_back(variable);
-      columns.push_back(column);
-    }
-    for (std::size_t i = 0; i < 6; ++i) {
-      const Eigen::MatrixXd all = std::move(*matrices_of(held_).at(i));
-      *matrices_of(screening.enrichment).at(i) = all(Eigen::seqN(0, all.rows()), columns);
-    }
-  }
-
- private:
-  struct Entry {
-    double merit;
-    Index negated_variable;  // Of two with the same merit, the earlier stays.
-    Index column;
-
-    auto operator<=>(const Entry&) const = default;
-  };
-
-  Index capacity_;
-  Enrichment held_;
-  std::set<Entry> entries_;
-};
-
 /// All metadata, which is judged together; then the features, `size` at a time. Those with about as many
 /// zeros go together, since that is quicker.
 inline IndexLists screening_blocks(const Variables& variables, Index size) {
@@ -99,8 +51,9 @@ inline IndexLists screening_blocks(const Variables& variables, Index size) {
   std::vector<Index> features;
   for (Index variable = 0; variable < variables.size(); ++variable)
     (variables.source(variable) == Source::table ? features : blocks[0]).push_back(variable);
-  std::ranges::stable_sort(features, {},
-                           [&](Index variable) { return -variables.non_zeros(variable).size(); });
+  std::ranges::sort(features, {}, [&](Index variable) {
+    return std::pair(-variables.non_zeros(variable).size(), variable);
+  });
   for (Index i = 0; i < std::ssize(features); ++i) {
     if (i > 0 && i % size == 0) blocks.emplace_back();
     blocks.back().push_back(features[i]);
@@ -108,13 +61,75 @@ inline IndexLists screening_blocks(const Variables& variables, Index size) {
   return blocks;
 }
 
-/// A block's q-values know only of that block.
-inline void adjust_features(std::vector<Association>& associations, const Variables& variables) {
-  std::vector<Association*> family;
-  for (Index variable = 0; variable < std::ssize(associations); ++variable)
-    if (variables.source(variable) == Source::table) family.push_back(&associations[variable]);
-  adjust(family);
-}
+/// Puts the findings of blocks together.
+class ScreeningSum {
+ public:
+  ScreeningSum(const Network& network, const Variables& variables, const ScreeningOptions& options)
+      : network_(&network),
+        variables_(&variables),
+        is_wanted_(wanted_marks(variables, options)),
+        best_(node_count(network), std::ranges::count(is_wanted_, true), options.kept_features,
+              variables.size()) {}
+
+  /// `some` are the variables at `block`.
+  void add(Ids block, const Variables& some, const Enrichment& scored, const Execution& execution) {
+    if (found_.enriched.empty())
+      found_.enrichment = {{}, {}, scored.alpha, scored.parameters, {}, scored.columns};
+    std::vector<std::array<double, 2>> scores(block.size());
+    for (const Direction direction : {Direction::enriched, Direction::declined}) {
+      for (SummaryRow& row : tmap::summarize(*network_, some, scored, direction, execution)) {
+        scores[row.variable].at(static_cast<std::size_t>(direction)) = row.enriched_score;
+        row.variable = block[row.variable];
+        (direction == Direction::enriched ? found_.enriched : found_.declined).push_back(std::move(row));
+      }
+    }
+    associations_.resize(scored.associations.empty() ? 0 : variables_->size());
+    for (Index i = 0; i < std::ssize(block); ++i) {
+      if (!associations_.empty()) associations_[block[i]] = scored.associations[i];
+      best_.offer(block[i], is_wanted_[block[i]], scores[i], scored, i);
+    }
+  }
+
+  Screening finish() && {
+    found_.kept = best_.move_to(found_.enrichment);
+    if (!associations_.empty()) adjust_features();
+    rank(found_.enriched);
+    rank(found_.declined);
+    return std::move(found_);
+  }
+
+ private:
+  static std::vector<bool> wanted_marks(const Variables& variables, const ScreeningOptions& options) {
+    require(options.kept_features >= 0, "kept_features", options.kept_features, "0 or more");
+    std::vector<bool> marks(variables.size());
+    for (Index variable = 0; variable < variables.size(); ++variable)
+      marks[variable] = variables.source(variable) != Source::table;
+    for (const Index variable : options.wanted) {
+      require(variable >= 0 && variable < variables.size(), "a variable", variable, "one of those scored");
+      marks[variable] = true;
+    }
+    return marks;
+  }
+
+  /// A block's q-values know only of that block.
+  void adjust_features() {
+    std::vector<Association*> family;
+    for (Index variable = 0; variable < variables_->size(); ++variable)
+      if (variables_->source(variable) == Source::table) family.push_back(&associations_[variable]);
+    adjust(family);
+    for (Summary* summary : {&found_.enriched, &found_.declined})
+      for (SummaryRow& row : *summary) row.association = associations_[row.variable];
+    for (const Index variable : found_.kept)
+      found_.enrichment.associations.push_back(associations_[variable]);
+  }
+
+  const Network* network_;
+  const Variables* variables_;
+  std::vector<bool> is_wanted_;
+  BestColumns best_;
+  std::vector<Association> associations_;
+  Screening found_;
+};
 
 }  // namespace detail
 
@@ -124,60 +139,21 @@ inline void adjust_features(std::vector<Association>& associations, const Variab
 template <EnrichmentScorer S>
 Screening screen(const S& scorer, const Network& network, const Variables& variables,
                  const ScreeningOptions& options = {}, const Execution& execution = {}) {
-  detail::require(options.kept_features >= 0, "kept_features", options.kept_features, "0 or more");
-  std::vector<bool> is_wanted(variables.size());
-  for (Index variable = 0; variable < variables.size(); ++variable)
-    is_wanted[variable] = variables.source(variable) != Source::table;
-  for (const Index variable : options.wanted) {
-    detail::require(variable >= 0 && variable < variables.size(), "a variable", variable,
-                    "one of those scored");
-    is_wanted[variable] = true;
-  }
-  detail::BestColumns best(node_count(network),
-                           std::min(variables.size(), std::min(variables.size(), options.kept_features) +
-                                                          std::ranges::count(is_wanted, true)));
-
   constexpr Index scores_per_block = 2'000'000;
   const IndexLists blocks = detail::screening_blocks(
       variables, 16 * std::max<Index>(16, scores_per_block / 16 / (node_count(network) + 1)));
-  Screening found;
-  std::vector<Association> associations;
-  for (Index done = 0; const auto& block : blocks) {
+  detail::ScreeningSum sum(network, variables, options);
+  for (double done = 0; const auto& block : blocks) {
     Execution own = execution;
-    own.progress = [&](std::string_view stage, double share) {
-      const double within = stage == "permutations" ? share : (stage == "neighbourhoods" ? 0 : 1);
-      execution.report("permutations",
-                       (static_cast<double>(done) + within) / static_cast<double>(blocks.size()));
+    own.progress = [&, within = 0.0](std::string_view stage, double share) mutable {
+      if (stage == "permutations") within = share;
+      execution.report("permutations", (done + within) / static_cast<double>(blocks.size()));
     };
     const Variables some = variables.select(block);
-    const Enrichment scored = apply_scorer(scorer, network, some, own);
-    std::vector<double> merits(block.size());
-    for (const Direction direction : {Direction::enriched, Direction::declined}) {
-      for (SummaryRow& row : summarize(network, some, scored, direction, own)) {
-        merits[row.variable] = std::max(merits[row.variable], row.enriched_score);
-        row.variable = block[row.variable];
-        (direction == Direction::enriched ? found.enriched : found.declined).push_back(std::move(row));
-      }
-    }
-    associations.resize(scored.associations.empty() ? 0 : variables.size());
-    for (Index i = 0; i < std::ssize(block); ++i) {
-      if (!associations.empty()) associations[block[i]] = scored.associations[i];
-      if (is_wanted[block[i]]) merits[i] = std::numeric_limits<double>::infinity();
-      if (merits[i] > 0) best.offer(block[i], merits[i], scored, i);
-    }
-    if (done++ == 0) found.enrichment = {{}, {}, scored.alpha, scored.parameters, {}, scored.columns};
+    sum.add(block, some, apply_scorer(scorer, network, some, own), own);
+    ++done;
   }
-
-  best.move_to(found);
-  detail::adjust_features(associations, variables);
-  for (Summary* summary : {&found.enriched, &found.declined}) {
-    for (SummaryRow& row : *summary)
-      if (!associations.empty()) row.association = associations[row.variable];
-    detail::rank(*summary);
-  }
-  for (const Index variable : found.kept)
-    if (!associations.empty()) found.enrichment.associations.push_back(associations[variable]);
-  return found;
+  return std::move(sum).finish();
 }
 
 }  // namespace tmap::inline v0

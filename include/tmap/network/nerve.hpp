@@ -22,6 +22,32 @@ struct NerveOptions {
   bool merge_identical = false;
 };
 
+namespace detail {
+
+inline void add_edges(Network& network, Index sample_count, Index min_shared, const Execution& execution) {
+  const UnitKinds kinds(members(network), sample_count);
+  std::vector<Index> shared(node_count(network));
+  std::vector<Index> later_neighbours;
+  for (Index node = 0; const auto& own_kinds : invert(kinds.nodes, node_count(network))) {
+    execution.stop_if_cancelled();
+    later_neighbours.clear();
+    for (const Index kind : own_kinds) {
+      for (const Index other : kinds.nodes[kind]) {
+        if (other <= node) continue;
+        if (shared[other] == 0) later_neighbours.push_back(other);
+        shared[other] += kinds.sizes[kind];
+      }
+    }
+    std::ranges::sort(later_neighbours);
+    for (const Index other : later_neighbours)
+      if (const Index count = std::exchange(shared[other], 0); count >= min_shared)
+        add_edge(node, other, Edge{count}, network);
+    ++node;
+  }
+}
+
+}  // namespace detail
+
 /// The network of some clusters: a node for each, and an edge between any two that share samples.
 /// Edges are ordered by their lower node, then their higher.
 inline Network nerve(std::vector<Cluster> clusters, NetworkOrigin origin, const NerveOptions& options = {},
@@ -50,25 +76,7 @@ inline Network nerve(std::vector<Cluster> clusters, NetworkOrigin origin, const 
     network[node] = {std::move(members), clusters[node].cell, std::move(position)};
   }
 
-  const detail::UnitKinds kinds(members(network), sample_count);
-  std::vector<Index> shared(clusters.size());
-  std::vector<Index> later_neighbours;
-  for (Index node = 0; const auto& own_kinds : detail::invert(kinds.nodes, std::ssize(clusters))) {
-    execution.stop_if_cancelled();
-    later_neighbours.clear();
-    for (const Index kind : own_kinds) {
-      for (const Index other : kinds.nodes[kind]) {
-        if (other <= node) continue;
-        if (shared[other] == 0) later_neighbours.push_back(other);
-        shared[other] += kinds.sizes[kind];
-      }
-    }
-    std::ranges::sort(later_neighbours);
-    for (const Index other : later_neighbours)
-      if (const Index count = std::exchange(shared[other], 0); count >= options.min_shared)
-        add_edge(node, other, Edge{count}, network);
-    ++node;
-  }
+  detail::add_edges(network, sample_count, options.min_shared, execution);
   origin.parameters["min_shared"] = options.min_shared;
   origin.parameters["keep_noise"] = options.keep_noise;
   origin.parameters["merge_identical"] = options.merge_identical;

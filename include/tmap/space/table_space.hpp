@@ -3,7 +3,6 @@
 #include <concepts>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <utility>
 
 #include <tmap/data/table.hpp>
@@ -45,13 +44,14 @@ class TableSpace {
     requires std::same_as<M, Euclidean>
   {
     const std::scoped_lock lock(sketch_->mutex);
-    return sketch_->drawn ? &*sketch_->drawn : &sketch_->drawn.emplace(table_);
+    if (!sketch_->drawn) sketch_->drawn = std::make_unique<detail::Sketch>(table_);
+    return sketch_->drawn.get();
   }
 
  private:
   struct LazySketch {
     std::mutex mutex;
-    std::optional<detail::Sketch> drawn;
+    std::unique_ptr<const detail::Sketch> drawn;
   };
 
   using Kernel = decltype(detail::kernel_for(std::declval<const M&>(), std::declval<const Table&>()));

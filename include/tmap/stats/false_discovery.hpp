@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -14,7 +15,7 @@ namespace tmap::inline v0 {
 inline Eigen::VectorXd benjamini_hochberg(const Eigen::VectorXd& p) {
   const Index count = p.size();
   for (const double value : p)
-    if (!(value >= 0 && value <= 1)) detail::refuse("a p-value", value, "from 0 to 1");
+    if (std::isnan(value) || value < 0 || value > 1) detail::refuse("a p-value", value, "from 0 to 1");
   if (count == 0) return {};
 
   // The largest p is its own q, and an upper limit for the others. A histogram bounds each rank, and shows

@@ -46,17 +46,18 @@ inline constexpr Index most_kept_scores = 10'000'000;
 /// Bytes, by factors that were measured on runs of up to a million samples.
 struct MemoryEstimate {
   double data = 0;
-  double network = 0;
-  double scoring = 0;
+  double network;
+  double scoring = 0;  ///< On one thread.
+  double per_thread = 0;
 
-  MemoryEstimate(const Study& study, const RunSettings& settings, Job job, int threads) {
+  MemoryEstimate(const Study& study, const RunSettings& settings, Job job)
+      : network(80 * memberships(study, settings)) {
     const auto samples = static_cast<double>(study.samples.size());
     const double cells = study.tables ? static_cast<double>(study.tables->normalized.stored_cells()) : 0;
     const double columns = study.metadata ? static_cast<double>(study.metadata->columns.size()) : 0;
     data = 30e6 + samples * (400 + 32 * columns) +
            12 * (cells + (study.tables ? static_cast<double>(study.tables->counts.stored_cells()) : 0)) +
            (study.distances ? 8 * samples * samples : 0);
-    network = 80 * memberships(study, settings);
     if (job == Job::network) return;
 
     const double features = study.tables && settings.scored != Scored::metadata
@@ -66,8 +67,10 @@ struct MemoryEstimate {
                                        : std::min(samples, 15 * std::sqrt(samples));
     const double kept =
         settings.kept_features ? nodes * static_cast<double>(*settings.kept_features) : most_kept_scores;
-    scoring = (features > 0 ? 20 * cells + 1000 * features : 0) + 50 * samples * columns +
-              threads * (20e6 + 300 * samples) + 48 * (nodes * columns + std::min(kept, nodes * features));
+    const double factors = settings.scored == Scored::table ? 0 : columns;
+    per_thread = 20e6 + 300 * samples;
+    scoring = (features > 0 ? 20 * cells + 1000 * features : 0) + 50 * samples * factors + per_thread +
+              48 * (nodes * factors + std::min(kept, nodes * features));
   }
 
   [[nodiscard]] double total() const { return data + network + scoring; }
@@ -90,10 +93,11 @@ inline std::string in_gigabytes(double bytes) {
   return message(std::ceil(bytes / 0x1p30 * 100) / 100, " GB");
 }
 
-/// `execution`, with no more of a budget for distances than the run leaves free. Throws if it cannot fit.
+/// `execution`, with no more threads, or budget for distances, than there is room for. Throws if it cannot
+/// fit.
 inline Execution within_memory(Execution execution, const Study& study, const RunSettings& settings,
                                Job job) {
-  const MemoryEstimate estimate(study, settings, job, thread_count(execution));
+  const MemoryEstimate estimate(study, settings, job);
   const auto limit = static_cast<double>(settings.memory_limit.value_or(machine_memory()));
   if (estimate.total() > limit) {
     throw InvalidArgument(message(
@@ -101,9 +105,11 @@ inline Execution within_memory(Execution execution, const Study& study, const Ru
         settings.memory_limit ? "--memory allows " : "there is only ", in_gigabytes(limit),
         ". The data takes ", in_gigabytes(estimate.data), " (try --rank or --min-prevalence), the network ",
         in_gigabytes(estimate.network), " (try fewer --components or less --overlap), and scoring ",
-        in_gigabytes(estimate.scoring), " (try --score metadata, a lower --keep-scores or fewer --threads)"));
+        in_gigabytes(estimate.scoring), " (try --score metadata or a lower --keep-scores)"));
   }
-  const double spare = limit - estimate.data - estimate.network;
+  if (estimate.total() + (thread_count(execution) - 1) * estimate.per_thread > limit)
+    execution.threads = 1 + static_cast<int>((limit - estimate.total()) / estimate.per_thread);
+  const double spare = std::max(0.0, 0.8 * limit - estimate.data - estimate.network);
   if (spare < static_cast<double>(execution.memory_budget))
     execution.memory_budget = static_cast<Index>(spare);
   return execution;

@@ -51,6 +51,8 @@ class Plotter {
     if (kind != mean && kind != levels)
       for (const std::string& name : options_.focus) require_scored(name);
     if (kind == ranking) return draw_ranking();
+    if ((kind == ordination || kind == coenrichment) && !options_.focus.empty())
+      results_.require_kept(panel_variables());
     if (kind == ordination) return ordination_figure(results_.ordination(), results_.summary(), options_);
     if (kind == coenrichment) return coenrichment_figure(results_.coenrichment(), options_, *execution_);
     const Network network = results_.network();

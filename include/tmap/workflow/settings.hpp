@@ -125,7 +125,7 @@ struct RunSettings {
   Scored scored = Scored::all;
   Safe<ChosenShuffle> safe{};
   /// A table with more features than this is scored in blocks, and only so many keep their scores by node.
-  /// Left out, it is as many as make ten million scores.
+  /// Left out, it is as many as make ten million scores, but at least 1,000.
   std::optional<Index> kept_features{};
   bool write_p_values = false;
   FindingsSettings findings{};

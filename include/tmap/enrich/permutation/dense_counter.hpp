@@ -42,7 +42,7 @@ class DenseCounter final : public Counter {
       for (const ShuffleBatch& batch : run.batches) {
         const Work work{&program, batch.size, slots, lanes_.targets.data(), tallies, squares.data()};
         if (layered_) {
-          write_out(batch, inputs, scratch);
+          write_out(*layered_, batch, inputs, scratch);
         } else {
           if (program.pools) fill_pools(batch, inputs);
           lanes_.log_trends(batch);
@@ -83,7 +83,8 @@ class DenseCounter final : public Counter {
     }
   }
 
-  void write_out(const ShuffleBatch& batch, Real* inputs, Scratch& scratch) const {
+  void write_out(const LayeredValues<Real, lanes>& layered, const ShuffleBatch& batch, Real* inputs,
+                 Scratch& scratch) const {
     const Index units = plan_.model->unit_count();
     const SumProgram& program = *plan_.program;
     constexpr Index series_size = batch_size * lanes;
@@ -92,7 +93,7 @@ class DenseCounter final : public Counter {
       plan_.execution->stop_if_cancelled();
       Real* input = inputs + k * input_size();
       Real* shuffled = program.pools ? scratch.room<Real>(Scratch::shuffled, units * lanes) : input;
-      layered_->draw(batch.shuffles[k], shuffled);
+      layered.draw(batch.shuffles[k], shuffled);
       if (program.pools) {
         const Pools::Entry* entries = program.pools->entries();
         std::fill_n(input, input_size(), Real{0});

@@ -77,15 +77,7 @@ class ShuffleRun {
       for (Index k = 0; k < batch.size; ++k) {
         plan.execution->stop_if_cancelled();
         Shuffle shuffle = plan.layering->draw(seed, batch.first + k, needs.wants_cycles);
-        const Ids order = shuffle.back().order;
-        std::uint32_t* receivers = &receivers_[k * units];
-        for (Index unit = 0; unit < units && places > 0; ++unit)
-          receivers[order[unit]] = static_cast<std::uint32_t>(unit);
-        for (Index unit = 0; unit < units && wants_donors; ++unit)
-          donors_[unit][k] = static_cast<std::uint16_t>(order[unit]);
-        if (const auto& pools = plan.program->pools)
-          pools->list({receivers, static_cast<std::size_t>(needs.dense_places)}, batch.pools.at(k));
-        landings.note(batch.first + k - first, receivers, plan.model->kinds());
+        if (places > 0) note(plan, needs, shuffle.back().order, k, batch);
         if (needs.wants_shuffles) batch.shuffles.push_back(std::move(shuffle));
       }
       batch.donors.resize(wants_donors ? plan.program->units.size() : 0);
@@ -98,6 +90,16 @@ class ShuffleRun {
   }
 
  private:
+  /// `order` is the batch's `k`th permutation.
+  void note(const CountingPlan& plan, const ShuffleNeeds& needs, Ids order, Index k, ShuffleBatch& batch) {
+    std::uint32_t* receivers = &receivers_[k * order.size()];
+    for (std::uint32_t unit = 0; const Index place : order) receivers[place] = unit++;
+    for (Index unit = 0; Donors & donors : donors_) donors[k] = static_cast<std::uint16_t>(order[unit++]);
+    if (const auto& pools = plan.program->pools)
+      pools->list({receivers, static_cast<std::size_t>(needs.dense_places)}, batch.pools.at(k));
+    landings.note(batch.first + k - batches[0].first, receivers, plan.model->kinds());
+  }
+
   void note_coordinates(const AssociationModel& association, Index places, ShuffleBatch& batch) const {
     const Index units = association.scores().unit_count();
     const std::uint32_t* receivers = receivers_.data();

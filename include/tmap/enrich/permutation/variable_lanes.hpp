@@ -117,8 +117,8 @@ class VariableLanes {
 
   /// Logs the sums of the values times each axis, where the batch takes them.
   void log_trends(const ShuffleBatch& batch) const {
-    alignas(64) std::array<Real, 2 * batch_size * lanes>
-        sums;  // NOLINT(*-member-init): written before it is read
+    // NOLINTNEXTLINE(*-member-init): written before it is read
+    alignas(64) std::array<Real, 2 * batch_size * lanes> sums;
     for (Index axis = 0; axis < axes_; axis += 2) {
       const float* coordinates = batch.coordinates.data() + axis * std::ssize(batch.coordinates) / axes_;
       simd::run(Project<batch_size>{values(), places_, coordinates, sums.data(), &sums[batch_size * lanes]});

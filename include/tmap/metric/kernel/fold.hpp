@@ -106,7 +106,8 @@ struct FoldPanels {
     // formulas. The last few columns take narrow panels.
     constexpr int lanes = Bytes / sizeof(double);
     Index first = 0;
-    for (; std::ssize(columns) - first > 2 * lanes; first += 8 * lanes) fold<Bytes, 2, 4 * lanes>(first);
+    for (; std::ssize(columns) - first > Index{2} * lanes; first += Index{8} * lanes)
+      fold<Bytes, 2, 4 * lanes>(first);
     for (; first < std::ssize(columns); first += lanes) fold<Bytes, 1, lanes>(first);
   }
 

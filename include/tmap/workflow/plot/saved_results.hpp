@@ -61,6 +61,15 @@ class SavedResults {
     return from_record([](const nlohmann::json& record) { return record.value("seed", std::uint64_t{0}); });
   }
 
+  /// Throws if the run was of a wide table, and did not keep the scores by node of one of `names`.
+  void require_kept(const Names& names) const {
+    const Index nodes = from_record([](const nlohmann::json& record) {
+      const nlohmann::json counts = record.value("counts", nlohmann::json::object());
+      return counts.contains("variables_by_node") ? counts.at("nodes").get<Index>() : 0;
+    });
+    if (nodes > 0) static_cast<void>(scores(names, nodes));
+  }
+
   /// `names` must be in the summary.
   [[nodiscard]] std::vector<Colouring> scores(const Names& names, Index nodes) const {
     const std::string file = direction_ == Direction::enriched ? "scores.tsv" : "scores_declined.tsv";
@@ -73,7 +82,7 @@ class SavedResults {
         throw FileError(message(path(file).string(), ": there are no scores for ", quote(name),
                                 significant == 0
                                     ? ", which is significant nowhere; --kind mean shows its values"
-                                    : "; run again"));
+                                    : "; run again with a higher --keep-scores, or with it in --focus"));
       }
       // A score falls as q rises, so the significant nodes are those that score highest.
       NodeScores found{name, scores.numbers(name), first_indices(nodes), direction_};
