@@ -82,13 +82,20 @@ class Bench:
             sys.exit("The approximations are too far off.")
 
     def interrupt(self, job: list[str], seconds: dict[str, float]) -> None:
-        """Sends Ctrl-C in the middle of each part of a run whose stages took `seconds`."""
+        """Sends Ctrl-C during each part of a run whose stages took `seconds`."""
         start = 0.0
+        out = self.scratch / "interrupted"
         for part, (stages, _) in PARTS.items():
             length = sum(seconds.get(stage, 0) for stage in stages)
-            command = [self.tmap, "run", "--quiet", *job, "--out", f"{self.scratch}/interrupted"]
+            command = [self.tmap, "run", "--quiet", *job, "--out", str(out)]
             with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-                time.sleep(start + length / 2)
+                if "writing" not in stages:
+                    time.sleep(start + length / 2)
+                # A run may well be quicker than the last by more than its final part takes.
+                while (
+                    "writing" in stages and process.poll() is None and not any(out.glob(".tmap-unfinished-*"))
+                ):
+                    time.sleep(0.1)
                 process.send_signal(signal.SIGINT)
                 sent = time.perf_counter()
                 status = process.wait()
