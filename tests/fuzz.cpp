@@ -40,7 +40,7 @@ void read_as_biom_lists(const std::string& bytes) try {
     if (bytes[i] == 'i') biom.cell_features.push_back(value);
     if (bytes[i] == 'v') biom.cell_values.push_back(value == 9 ? tmap::missing : value);
   }
-  const tmap::Table table = tmap::detail::biom_table(biom, "").table;
+  const tmap::Table table = tmap::detail::biom_table(biom, "", {}).table;
   std::ostringstream out;
   tmap::write_biom(out, table);
   if (tmap::load_table({"input", out.str()}).to_dense() != table.to_dense()) std::abort();
