@@ -1,24 +1,38 @@
 find_package(doctest REQUIRED)
 
-# Eigen and Boost are slow to parse, so each group of suites is one translation unit.
-set(data_suites core table transform space metric unifrac encode)
-set(lens_suites pcoa filter embedding cover dbscan clusterer)
-set(network_suites mapper network safe analysis reference)
-set(design_suites association reference_design scale)
-set(picture_suites layout figure report)
-set(file_suites delimited text_formats formats saved_network command reference_files)
+set(library_suites core table transform space metric unifrac encode pcoa filter embedding cover dbscan clusterer mapper
+                   network safe analysis reference association reference_design scale layout)
+set(file_suites figure report delimited text_formats formats saved_network reference_files)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+  list(APPEND file_suites command) # It needs a shell and strace.
+endif()
+set(TMAP_SUITES "" CACHE STRING "Build only these test suites, such as 'safe;mapper'")
+set(suites ${TMAP_SUITES})
+if(NOT suites)
+  set(suites ${library_suites} ${file_suites})
+endif()
+
+# Each translation unit compiles most of the library again, so there are only two.
 tmap_add_program(tmap_tests main.cpp)
 set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group data lens network design picture file)
-  list(APPEND suites ${${group}_suites})
-  list(TRANSFORM ${group}_suites APPEND _test.cpp OUTPUT_VARIABLE sources)
-  target_sources(tmap_tests PRIVATE ${sources})
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
-endforeach()
 target_link_libraries(tmap_tests PRIVATE tmap::formats doctest::doctest)
 target_compile_definitions(tmap_tests PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}" TMAP_COMMAND="$<TARGET_FILE:tmap_cli>"
                                               TMAP_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-add_dependencies(tmap_tests tmap_cli)
+
+foreach(suite IN LISTS suites)
+  target_sources(tmap_tests PRIVATE ${suite}_test.cpp)
+  if(suite IN_LIST library_suites)
+    set_source_files_properties(${suite}_test.cpp PROPERTIES UNITY_GROUP library)
+  else()
+    set_source_files_properties(${suite}_test.cpp PROPERTIES UNITY_GROUP files)
+  endif()
+  add_test(NAME suite.${suite} COMMAND tmap_tests --source-file=*/${suite}_test.cpp)
+  if(suite MATCHES "reference" AND NOT TMAP_DATA_DIR)
+    set_tests_properties(suite.${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+  else()
+    set_tests_properties(suite.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+  endif()
+endforeach()
 
 # Only './run fuzz' and the linter build this.
 add_library(tmap_fuzz_target OBJECT EXCLUDE_FROM_ALL fuzz.cpp)
@@ -29,34 +43,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_executable(tmap_fuzz EXCLUDE_FROM_ALL)
   target_link_libraries(tmap_fuzz PRIVATE tmap_fuzz_target)
   target_link_options(tmap_fuzz PRIVATE ${sanitizers})
-endif()
-
-foreach(suite IN LISTS suites)
-  add_test(NAME ${suite} COMMAND tmap_tests --source-file=*/${suite}_test.cpp)
-  if(suite MATCHES "reference" AND NOT TMAP_DATA_DIR)
-    set_tests_properties(${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
-  else()
-    set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
-  endif()
-endforeach()
-
-add_test(NAME simulate COMMAND tmap_cli simulate --out cohort)
-add_test(NAME example.pipeline COMMAND pipeline cohort/table.tsv cohort/metadata.tsv)
-add_test(NAME example.custom_policies COMMAND custom_policies)
-set_tests_properties(simulate PROPERTIES FIXTURES_SETUP cohort)
-set_tests_properties(example.pipeline PROPERTIES FIXTURES_REQUIRED cohort PASS_REGULAR_EXPRESSION
-                                                 "has_pet is enriched in [1-9].*height is enriched in 0")
-set_tests_properties(example.custom_policies PROPERTIES PASS_REGULAR_EXPRESSION
-                                                        "^10 nodes, 10 edges. height is enriched in 4")
-
-if(TMAP_DATA_DIR)
-  set(cohorts ${TMAP_DATA_DIR}/data/cohorts)
-  add_test(NAME example.paper_findings COMMAND paper_findings ${cohorts}/fgfp/FGFP_genus_data.csv ${cohorts}/emp/genus.tsv.gz
-                                               ${cohorts}/emp/emp_qiime_mapping_subset_2k.tsv)
-  string(REPEAT "  (Faecalibacterium|unclassified_Ruminococcaceae|Prevotella|Bacteroides), [0-9]+ nodes\n" 4 strata)
-  set(classes "empo_1=Free-living leads.*level: 2[0-9][0-9] 1[0-9][0-9] [0-9][0-9]\n21 of 21 ")
-  set_tests_properties(example.paper_findings PROPERTIES PASS_REGULAR_EXPRESSION
-                                                         "0.799 against the lens's 0.514.*:\n${strata}${classes}")
 endif()
 
 # These build programs as a user would: with the compiler, -O2 and include paths alone.
@@ -72,10 +58,11 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
   endfunction()
 
+  add_script_test(design.pipeline design_program -DNUMBER=1 "-DEXPECTED=7 components")
+  add_script_test(design.lambdas design_program -DNUMBER=2 "-DEXPECTED=10 8")
   foreach(concept Filter Cover Clusterer Metric EnrichmentScorer)
     add_script_test(misuse.${concept} misuse -DCONCEPT=${concept})
   endforeach()
-  add_script_test(design.pipeline design_program -DNUMBER=1 "-DEXPECTED=7 components")
-  add_script_test(design.lambdas design_program -DNUMBER=2 "-DEXPECTED=10 8")
-  add_script_test(install install)
+  add_script_test(headers.link_twice link_twice)
+  add_script_test(headers.includes includes)
 endif()

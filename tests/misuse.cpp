@@ -1,6 +1,7 @@
 // Each definition breaks one contract. It must fail to compile, with a short message that names the concept.
 
-#include <tmap/tmap.hpp>
+#include <tmap/analyze.hpp>
+#include <tmap/mapper.hpp>
 
 tmap::Index misuse(const tmap::Table& table) {
   [[maybe_unused]] const auto wrong = [](int number) { return number; };

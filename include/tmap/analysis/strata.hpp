@@ -30,10 +30,10 @@ inline ScoreModel model_behind(const Network& network, const Enrichment& enrichm
     return enrichment.parameters.contains(name) ? enrichment.parameters.at(name) : false;
   };
   const auto radius = given("radius");
-  Neighbourhoods near = std::holds_alternative<Index>(radius)
-                            ? neighbourhoods(network, std::get<Index>(radius), execution)
-                            : neighbourhoods(network, Percentile{0.5}, execution);
-  return sample_model(network, std::move(near.nodes),
+  Neighbourhoods nearby = std::holds_alternative<Index>(radius)
+                              ? neighbourhoods(network, std::get<Index>(radius), execution)
+                              : neighbourhoods(network, Percentile{0.5}, execution);
+  return sample_model(network, std::move(nearby.nodes),
                       given("node_weights") == Parameters::mapped_type("size"), execution);
 }
 

@@ -18,8 +18,10 @@ struct Assignment {
   Eigen::ArrayXd nearest;
   Eigen::ArrayXd second;
 
-  Assignment(const RowMatrix& distances, Ids medoids, double far)
-      : labels(distances.rows()), nearest(Eigen::ArrayXd::Constant(distances.rows(), far)), second(nearest) {
+  Assignment(const RowMatrix& distances, Ids medoids, double beyond_all)
+      : labels(distances.rows()),
+        nearest(Eigen::ArrayXd::Constant(distances.rows(), beyond_all)),
+        second(nearest) {
     for (Index k = 0; k < std::ssize(medoids); ++k) {
       for (Index i = 0; i < distances.rows(); ++i) {
         const double distance = distances(medoids[k], i);
@@ -35,11 +37,11 @@ struct Assignment {
 /// candidate's distances prices its swap with every medoid (Schubert and Rousseeuw 2021).
 inline Labels partition_around_medoids(const RowMatrix& distances, Index count, const Execution& execution) {
   const Index size = distances.rows();
-  const double far = 2 * distances.maxCoeff() + 1;
+  const double beyond_all = 2 * distances.maxCoeff() + 1;
   std::vector<Index> medoids;
   Eigen::MatrixXd costs(count, size);  // Of putting a candidate in a medoid's place, or in a new one.
   while (true) {
-    Assignment now(distances, medoids, far);
+    Assignment now(distances, medoids, beyond_all);
     const bool is_growing = std::ssize(medoids) < count;
     parallel_for(execution, "", size, [&](Index candidate) {
       costs.col(candidate).setZero();

@@ -31,20 +31,20 @@ class LinksToTree {
  public:
   explicit LinksToTree(const Eigen::VectorXd& floors)
       : floors_(floors),
-        heights_(Eigen::VectorXd::Constant(floors.size(), far)),
+        heights_(Eigen::VectorXd::Constant(floors.size(), infinity)),
         ends_(Eigen::VectorXd::Zero(floors.size())) {}
 
   /// Takes `sample` into the tree, given its distances, and returns the shortest link that is left.
   Merge add(Index sample, const double* distances) {
-    const double floor = std::exchange(floors_[sample], far);
-    heights_[sample] = far;
+    const double floor = std::exchange(floors_[sample], infinity);
+    heights_[sample] = infinity;
     simd::run(Shorten{this, static_cast<double>(sample), floor, distances});
     const Index next = std::ranges::find(heights_, heights_.minCoeff()) - heights_.begin();
     return {heights_[next], static_cast<Index>(ends_[next]), next, 0};
   }
 
  private:
-  static constexpr double far = std::numeric_limits<double>::infinity();
+  static constexpr double infinity = std::numeric_limits<double>::infinity();
 
   struct Shorten {
     LinksToTree* links;

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
+#include <locale>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include <tmap/core/types.hpp>
 
@@ -37,13 +40,28 @@ struct Cancelled : Error {
 
 namespace detail {
 
+/// Not inlined: there are hundreds of messages, and a stream in each would take seconds to compile.
+template <class Part>
+[[gnu::noinline]] void add_part(std::string& text, Part part) {
+  if constexpr (std::same_as<Part, std::string_view> || std::same_as<Part, const char&>) {
+    text += part;
+  } else {
+    std::ostringstream stream;
+    stream.imbue(std::locale::classic());
+    stream.precision(12);
+    stream << part;
+    text += stream.str();
+  }
+}
+
+/// The parts one after another, as a stream writes them.
 template <class... Parts>
-std::string message(const Parts&... parts) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  text.precision(12);
-  (text << ... << parts);
-  return std::move(text).str();
+[[gnu::noinline]] std::string message(const Parts&... parts) {
+  std::string text;
+  (add_part<std::conditional_t<std::convertible_to<Parts, std::string_view>, std::string_view, const Parts&>>(
+       text, parts),
+   ...);
+  return text;
 }
 
 template <class Value>

@@ -34,8 +34,8 @@ struct BalancedCover {
   }
 
   [[nodiscard]] BalancedCover nearby(double jitter, Random& random) const {
-    const GridCover near = grid().nearby(jitter, random);
-    return {near.resolution, near.overlap};
+    const GridCover moved = grid().nearby(jitter, random);
+    return {moved.resolution, moved.overlap};
   }
 
   [[nodiscard]] Parameters parameters() const {

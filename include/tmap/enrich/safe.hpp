@@ -50,17 +50,12 @@ struct Safe {
   Enrichment operator()(const Network& network, const Variables& variables,
                         const Execution& execution = {}) const {
     detail::require_same_samples(network, variables);
-    if (moves_nodes()) {
-      NodeVariables means(node_count(network));
-      for (Index variable = 0; variable < variables.size(); ++variable) {
-        execution.stop_if_cancelled();
-        means.add(variables.name(variable), shuffled_node_values(network, variables.values(variable)));
-      }
-      return (*this)(network, means, execution);
-    }
-    Neighbourhoods near = start(network, execution);
+    if constexpr (requires { null.moves_nodes; })
+      if (null.moves_nodes)
+        return score_nodes(network, shuffled_node_values(network, variables, execution), execution);
+    Neighbourhoods nearby = start(network, execution);
     detail::PermutationTest test(
-        detail::sample_model(network, std::move(near.nodes), weight_by_size, execution),
+        detail::sample_model(network, std::move(nearby.nodes), weight_by_size, execution),
         tests_association ? &origin(network).lens : nullptr, variables.size(), permutations, seed, execution);
     detail::AssociationTest associations(variables, alpha);
     const auto run = [&](const detail::Layering& layering, Ids chosen, const std::string& description) {
@@ -76,7 +71,7 @@ struct Safe {
       run(plain_layering(variables.length()), detail::first_indices(variables.size()),
           std::same_as<N, ShuffleSamples> ? Design().description() : "custom");
     }
-    Enrichment enrichment = finish(std::move(test).finish(), near.radius, execution);
+    Enrichment enrichment = finish(std::move(test).finish(), nearby.radius, execution);
     if (!tests_association) return enrichment;
     enrichment.associations = associations.of_variables();
     enrichment.columns = associations.of_columns();
@@ -107,26 +102,25 @@ struct Safe {
     }
   }
 
-  [[nodiscard]] bool moves_nodes() const {
-    if constexpr (requires { null.moves_nodes; }) {
-      return null.moves_nodes;
-    } else {
-      return false;
-    }
-  }
-
   /// Node means in which a missing sample counts as the variable's mean. A node with no observed sample is
   /// missing, and stays in place.
-  static Eigen::VectorXd shuffled_node_values(const Network& network, const Eigen::VectorXd& values) {
-    const double overall = detail::observed_mean(values, detail::first_indices(values.size())).mean;
-    Eigen::VectorXd means(node_count(network));
-    for (Index node = 0; node < means.size(); ++node) {
-      const Ids samples = network[node].members;
-      const auto [mean, count] = detail::observed_mean(values, samples);
-      means[node] =
-          std::lerp(overall, mean, static_cast<double>(count) / static_cast<double>(samples.size()));
+  static NodeVariables shuffled_node_values(const Network& network, const Variables& variables,
+                                            const Execution& execution) {
+    NodeVariables of_nodes(node_count(network));
+    for (Index variable = 0; variable < variables.size(); ++variable) {
+      execution.stop_if_cancelled();
+      const Eigen::VectorXd values = variables.values(variable);
+      const double overall = detail::observed_mean(values, detail::first_indices(values.size())).mean;
+      Eigen::VectorXd means(node_count(network));
+      for (Index node = 0; node < means.size(); ++node) {
+        const Ids samples = network[node].members;
+        const auto [mean, count] = detail::observed_mean(values, samples);
+        means[node] =
+            std::lerp(overall, mean, static_cast<double>(count) / static_cast<double>(samples.size()));
+      }
+      of_nodes.add(variables.name(variable), means);
     }
-    return means;
+    return of_nodes;
   }
 
   template <Graph G>
@@ -149,13 +143,13 @@ struct Safe {
                                        const Execution& execution) const {
     std::vector<double> weights = node_weights(graph);
     const Index count = std::ssize(weights);
-    Neighbourhoods near = start(graph, execution);
+    Neighbourhoods nearby = start(graph, execution);
     detail::PermutationTest test(
-        {count, detail::each_alone(count), std::move(weights), std::move(near.nodes), execution}, nullptr,
+        {count, detail::each_alone(count), std::move(weights), std::move(nearby.nodes), execution}, nullptr,
         variables.size(), permutations, seed, execution);
     execution.report("permutations", 0);
     test.run(plain_layering(count), variables, detail::first_indices(variables.size()));
-    return finish(std::move(test).finish(), near.radius, execution);
+    return finish(std::move(test).finish(), nearby.radius, execution);
   }
 
   template <Graph G>

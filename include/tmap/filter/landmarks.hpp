@@ -6,8 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include <Eigen/Eigenvalues>
-
+#include <tmap/core/eigenpairs.hpp>
 #include <tmap/core/pack.hpp>
 #include <tmap/core/parallel.hpp>
 #include <tmap/core/simd.hpp>
@@ -115,15 +114,13 @@ inline Ordination landmark_coordinates(const AnySpace& space, Ids landmarks, Ind
                                                     static_cast<double>(landmarks.size());
   placed = detail::centred(std::move(placed));
 
-  Eigen::MatrixXd scatter(axes, axes);
+  Eigen::MatrixXd scatter = Eigen::MatrixXd::Zero(axes, axes);
   for (Index i = 0; i < axes; ++i)
     for (Index j = 0; j <= i; ++j) scatter(i, j) = placed.col(i).dot(placed.col(j));
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(scatter);
-  detail::Eigenpairs pairs{solver.eigenvalues().reverse().head(components),
-                           Eigen::MatrixXd::Zero(space.size(), components)};
+  const detail::Eigenpairs turn = detail::eigenpairs(scatter);
+  detail::Eigenpairs pairs{turn.values.head(components), Eigen::MatrixXd::Zero(space.size(), components)};
   for (Index axis = 0; axis < components; ++axis) {
-    for (Index i = 0; i < axes; ++i)
-      pairs.vectors.col(axis) += solver.eigenvectors()(i, axes - 1 - axis) * placed.col(i);
+    for (Index i = 0; i < axes; ++i) pairs.vectors.col(axis) += turn.vectors(i, axis) * placed.col(i);
     pairs.vectors.col(axis).normalize();
   }
   Ordination found = detail::ordination_of(pairs, trace, components);

@@ -5,18 +5,12 @@
 #include <functional>
 #include <string_view>
 
-#include <Eigen/Eigenvalues>
-
+#include <tmap/core/eigenpairs.hpp>
 #include <tmap/core/error.hpp>
 #include <tmap/core/execution.hpp>
 #include <tmap/core/random.hpp>
 
 namespace tmap::inline v0::detail {
-
-struct Eigenpairs {
-  Eigen::VectorXd values;   ///< Falling.
-  Eigen::MatrixXd vectors;  ///< A unit column for each.
-};
 
 /// Multiplies a symmetric matrix, which need not be stored, by several columns at once.
 using SymmetricOperator = std::function<Eigen::MatrixXd(const Eigen::MatrixXd&)>;
@@ -28,7 +22,9 @@ using SymmetricOperator = std::function<Eigen::MatrixXd(const Eigen::MatrixXd&)>
 class KrylovBasis {
  public:
   KrylovBasis(Index size, Index capacity)
-      : basis_(size, capacity), image_(size, capacity), projection_(capacity, capacity) {}
+      : basis_(size, capacity),
+        image_(size, capacity),
+        projection_(Eigen::MatrixXd::Zero(capacity, capacity)) {}
 
   [[nodiscard]] Index size() const { return used_; }
 
@@ -47,10 +43,7 @@ class KrylovBasis {
   }
 
   /// The eigenpairs of the operator within the basis, in the basis's coordinates.
-  [[nodiscard]] Eigenpairs solve() const {
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(projection_.topLeftCorner(used_, used_));
-    return {solver.eigenvalues().reverse(), solver.eigenvectors().rowwise().reverse()};
-  }
+  [[nodiscard]] Eigenpairs solve() const { return eigenpairs(projection_.topLeftCorner(used_, used_)); }
 
   [[nodiscard]] Eigen::MatrixXd vectors(const Eigenpairs& ritz, Index count) const {
     return combine(basis_, ritz, count);

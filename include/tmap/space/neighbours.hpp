@@ -17,10 +17,10 @@ namespace detail {
 
 /// Each pair is measured once, and serves both of its samples.
 inline std::vector<double> nearest_of_all_pairs(const AnySpace& space, const Execution& execution) {
-  constexpr double far = std::numeric_limits<double>::infinity();
+  constexpr double infinity = std::numeric_limits<double>::infinity();
   const Tiling tiling{space.size()};
   const std::vector<Index> samples = first_indices(space.size());
-  std::vector<double> nearest(space.size(), far);
+  std::vector<double> nearest(space.size(), infinity);
   std::mutex nearest_mutex;
   const auto lower = [&](Index strip, const Eigen::ArrayXd& found) {
     const std::scoped_lock lock(nearest_mutex);
@@ -35,9 +35,9 @@ inline std::vector<double> nearest_of_all_pairs(const AnySpace& space, const Exe
       execution.stop_if_cancelled();
       tile.resize(tiling.length(strip), tiling.length(column));
       space.fill(tiling.part(samples, strip), tiling.part(samples, column), tile);
-      if (column == strip) tile.diagonal().setConstant(far);
+      if (column == strip) tile.diagonal().setConstant(infinity);
       Eigen::ArrayXd by_row(tile.rows());
-      Eigen::ArrayXd by_column = Eigen::ArrayXd::Constant(tile.cols(), far);
+      Eigen::ArrayXd by_column = Eigen::ArrayXd::Constant(tile.cols(), infinity);
       for (Index r = 0; r < tile.rows(); ++r) {
         by_row[r] = tile.row(r).minCoeff();
         by_column = by_column.min(tile.row(r).transpose().array());

@@ -7,31 +7,16 @@
 #include <span>
 #include <vector>
 
-#include <Eigen/Eigenvalues>
-
 #include <tmap/core/error.hpp>
 #include <tmap/core/names.hpp>
 #include <tmap/data/variables.hpp>
+#include <tmap/stats/whitening.hpp>
 
 namespace tmap::inline v0::detail {
 
 inline void require_length(const DesignColumn& column, Index samples) {
   require(column.values.size() == samples, "the length of " + quote(column.name), column.values.size(),
           "the number of samples");
-}
-
-/// W such that W'W is the inverse of a symmetric matrix, on the directions in which that is clearly positive.
-/// The rows for those directions come first, and the others are 0.
-inline Eigen::MatrixXd whitening(const Eigen::MatrixXd& matrix) {
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix);
-  const Eigen::ArrayXd values = solver.eigenvalues();
-  const Eigen::VectorXd factors = (values > 1e-10 * values.maxCoeff()).select(values.sqrt().inverse(), 0);
-  return (factors.asDiagonal() * solver.eigenvectors().transpose()).colwise().reverse();
-}
-
-inline Eigen::MatrixXd pseudo_inverse(const Eigen::MatrixXd& matrix) {
-  const Eigen::MatrixXd half = whitening(matrix);
-  return half.transpose().lazyProduct(half);
 }
 
 /// A confounder's levels; or, for a measure, up to twelve bands with about as many samples in each. `among`

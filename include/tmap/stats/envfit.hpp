@@ -5,6 +5,7 @@
 
 #include <tmap/core/lens.hpp>
 #include <tmap/stats/classic/column_test.hpp>
+#include <tmap/stats/whitening.hpp>
 
 namespace tmap::inline v0 {
 

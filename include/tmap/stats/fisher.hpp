@@ -4,8 +4,6 @@
 #include <cmath>
 #include <vector>
 
-#include <boost/math/special_functions/gamma.hpp>
-
 #include <tmap/core/error.hpp>
 
 namespace tmap::inline v0 {
@@ -15,8 +13,12 @@ namespace tmap::inline v0 {
 class OverlapTest {
  public:
   explicit OverlapTest(Index most_items) {
-    for (Index count = 0; count <= most_items; ++count)
-      log_factorials_.push_back(boost::math::lgamma(static_cast<double>(count + 1)));
+    // A compensated sum is as exact as `std::lgamma`, which is not safe in threads.
+    for (double lost = 0; std::ssize(log_factorials_) <= most_items;) {
+      const double sum = log_factorials_.back();
+      const double term = std::log(static_cast<double>(log_factorials_.size())) + lost;
+      lost = term - (log_factorials_.emplace_back(sum + term) - sum);
+    }
   }
 
   /// Of `items`, `first` are in one subset, `second` in the other, and `shared` in both.
@@ -75,7 +77,7 @@ class OverlapTest {
     return sum;
   }
 
-  std::vector<double> log_factorials_;
+  std::vector<double> log_factorials_{0};
 };
 
 }  // namespace tmap::inline v0

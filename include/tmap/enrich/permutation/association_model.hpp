@@ -7,7 +7,7 @@
 #include <tmap/core/lens.hpp>
 #include <tmap/core/pack.hpp>
 #include <tmap/enrich/permutation/standard_scores.hpp>
-#include <tmap/stats/confounders.hpp>
+#include <tmap/stats/whitening.hpp>
 
 namespace tmap::inline v0::detail {
 

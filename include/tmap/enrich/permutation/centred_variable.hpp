@@ -28,15 +28,21 @@ class CentredVariable {
 
   /// `keeps_places` is for a variable that must move together with others.
   CentredVariable(const ScoreModel& model, const Layering& layering, SparseValues cells, bool keeps_places)
-      : cells_(std::move(cells)), length_(model.unit_count()) {
+      : cells_(std::move(cells)),
+        length_(model.unit_count()),
+        is_packed_(packs(layering, cells_, keeps_places)) {
     centre();
     if (!layering.is_plain()) {
       split(layering);
     } else if (has_gaps_) {
       parts_ = {cells_.to_dense(length_)};
     }
-    is_packed_ = layering.is_free() && !has_gaps_ && !keeps_places;
     scores_ = model.scores(cells_);
+  }
+
+  /// Whether such a variable `is_packed`.
+  static bool packs(const Layering& layering, const SparseValues& cells, bool keeps_places) {
+    return layering.is_free() && !keeps_places && cells.gap_count() == 0;
   }
 
   /// Missing values are still NaN.

@@ -100,7 +100,7 @@ class PermutationTest {
     Index size = 0;
     for (; size < std::ssize(subjects) && (room > 0 || size % 16 != 0); ++size) {
       const Subject& subject = subjects[size];
-      const bool is_packed = layering.is_free() && !subject.is_level && subject.cells->gap_count() == 0;
+      const bool is_packed = CentredVariable::packs(layering, *subject.cells, subject.is_level);
       room -= 16 * (is_packed ? subject.cells->size() : 2 * model_.unit_count()) + 56 * model_.score_count() +
               4 * log_size();
     }

@@ -102,9 +102,9 @@ class SumKernel {
 
   /// For near twins the subtraction leaves too few digits, so their differences are summed directly.
   [[nodiscard]] double differences_from(const PairSums& pair, double overlaps) const {
-    constexpr double near = 1e-4;
+    constexpr double closeness = 1e-4;
     const double differences = pair.sizes() - (overlaps + overlaps);
-    if (differences >= near * pair.sizes() || pair.first == pair.second) return differences;
+    if (differences >= closeness * pair.sizes() || pair.first == pair.second) return differences;
     return detail::fold_pair(Differences{terms_}, table_.cells(pair.first), table_.cells(pair.second));
   }
 

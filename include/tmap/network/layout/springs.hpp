@@ -231,19 +231,19 @@ class Springs {
     for (Index node = 0; node < count_; ++node) {
       const std::span edges =
           std::span(edge_shares_).subspan(starts_[node], starts_[node + 1] - starts_[node]);
-      const std::span far = std::span(pivot_shares_).subspan(node * width_, pivots);
+      const std::span distant = std::span(pivot_shares_).subspan(node * width_, pivots);
       for (Index i = starts_[node]; float& share : edges) {
         const float length = lengths_[i++];
         share = length > 0 ? 1 / (length * length) : 0;
       }
-      for (Index i = node * width_; float& share : far) {
+      for (Index i = node * width_; float& share : distant) {
         const float path = paths_[i++];
         share = path > 0 ? crowd / (path * path + spread) : 0;
       }
       std::fill_n(paths_.begin() + node * width_ + pivots, width_ - pivots, 0.0F);
-      const float scale =
-          1 / std::accumulate(far.begin(), far.end(), std::accumulate(edges.begin(), edges.end(), 0.0F));
-      for (const std::span shares : {edges, far})
+      const float scale = 1 / std::accumulate(distant.begin(), distant.end(),
+                                              std::accumulate(edges.begin(), edges.end(), 0.0F));
+      for (const std::span shares : {edges, distant})
         for (float& share : shares) share *= scale;
     }
   }
