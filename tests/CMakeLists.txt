@@ -1,8 +1,8 @@
 find_package(doctest REQUIRED)
 
 set(library_suites core table transform space metric unifrac encode pcoa filter embedding cover dbscan clusterer mapper
-                   network safe analysis reference association reference_design scale layout)
-set(file_suites figure report delimited text_formats formats saved_network reference_files)
+                   network safe analysis association scale layout same_results)
+set(file_suites figure report delimited text_formats formats saved_network reference reference_design reference_files)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND file_suites command) # It needs a shell and strace.
 endif()

@@ -1,7 +1,7 @@
 // The statistics of real cohorts against vegan's, and calibration under their designs. Skipped without
 // TMAP_DATA_DIR.
 
-#include "support.hpp"
+#include "cohorts.hpp"
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <boost/math/distributions/binomial.hpp>
 
-#include "support.hpp"
+#include "cohorts.hpp"
 
 namespace {
 

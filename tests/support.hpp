@@ -12,7 +12,7 @@
 
 #include <doctest/doctest.h>
 
-#include <tmap/formats/load.hpp>
+#include <tmap/io/delimited.hpp>
 #include <tmap/io/write.hpp>
 #include <tmap/tmap.hpp>
 
@@ -25,10 +25,6 @@ using Indices = std::vector<Index>;
 
 inline fs::path shared(const std::string& name) { return fs::path(TMAP_DATA_DIR) / name; }
 inline bool lacks_data() { return std::string(TMAP_DATA_DIR).empty(); }
-
-inline tmap::Table cohort_table(const std::string& name) {
-  return tmap::relative_abundance(tmap::load_table(shared("data/cohorts/" + name)));
-}
 
 /// What `action` throws as an `Exception`, or "nothing was thrown".
 template <class Exception = tmap::Error, class Action>

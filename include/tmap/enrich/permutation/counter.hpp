@@ -25,19 +25,19 @@ struct Counted {
 /// Memory that one thread's counters use in turn.
 class Scratch {
  public:
-  enum Use { sums, inputs, shuffled, use_count };
+  enum class Use { sums, inputs, shuffled, count };
 
   /// Room for `size` numbers, which are whatever was left there.
   template <class Real>
   Real* room(Use use, Index size) {
-    simd::Buffer<Real>& buffer = std::get<Buffers<Real>>(buffers_).at(use);
+    simd::Buffer<Real>& buffer = std::get<Buffers<Real>>(buffers_).at(static_cast<std::size_t>(use));
     if (std::ssize(buffer) < size) buffer = simd::Buffer<Real>(size);
     return buffer.data();
   }
 
  private:
   template <class Real>
-  using Buffers = std::array<simd::Buffer<Real>, use_count>;
+  using Buffers = std::array<simd::Buffer<Real>, static_cast<std::size_t>(Use::count)>;
 
   std::tuple<Buffers<float>, Buffers<double>> buffers_;
 };

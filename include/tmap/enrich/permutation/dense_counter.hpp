@@ -35,8 +35,8 @@ class DenseCounter final : public Counter {
   void count(const ShuffleRun& run, Scratch& scratch) override {
     const SumProgram& program = *plan_.program;
     const bool writes_out = layered_ || program.pools;
-    Real* inputs = scratch.room<Real>(Scratch::inputs, writes_out ? batch_size * input_size() : 0);
-    Real* slots = scratch.room<Real>(Scratch::sums, program.slot_count * batch_size * lanes);
+    Real* inputs = scratch.room<Real>(Scratch::Use::inputs, writes_out ? batch_size * input_size() : 0);
+    Real* slots = scratch.room<Real>(Scratch::Use::sums, program.slot_count * batch_size * lanes);
     alignas(64) std::array<Real, batch_size * lanes> squares{};
     lanes_.tally([&](Lanes::Tally* tallies) {
       for (const ShuffleBatch& batch : run.batches) {
@@ -92,7 +92,7 @@ class DenseCounter final : public Counter {
     for (Index k = 0; k < batch.size; ++k) {
       plan_.execution->stop_if_cancelled();
       Real* input = inputs + k * input_size();
-      Real* shuffled = program.pools ? scratch.room<Real>(Scratch::shuffled, units * lanes) : input;
+      Real* shuffled = program.pools ? scratch.room<Real>(Scratch::Use::shuffled, units * lanes) : input;
       layered.draw(batch.shuffles[k], shuffled);
       if (program.pools) {
         const Pools::Entry* entries = program.pools->entries();

@@ -31,7 +31,7 @@ class SparseCounter final : public Counter {
 
   void count(const ShuffleRun& run, Scratch& scratch) override {
     const Index size = std::ssize(run.batches) * batch_size * lanes;
-    auto* sums = scratch.room<float>(Scratch::sums, 2 * size + lanes);
+    auto* sums = scratch.room<float>(Scratch::Use::sums, 2 * size + lanes);
     float* squares = sums + size + lanes;  // A line apart, so that the two do not compete for cache.
     std::fill_n(sums, 2 * size + lanes, 0.0F);
     lanes_.tally([&](Lanes::Tally* tallies) {
