@@ -2,17 +2,17 @@
 
 #include <exception>
 #include <iostream>
-#include <span>
 
+#include <tmap/analyze.hpp>
+#include <tmap/data/encode.hpp>
+#include <tmap/enrich/safe.hpp>
 #include <tmap/io/delimited.hpp>
-#include <tmap/tmap.hpp>
+#include <tmap/mapper.hpp>
 
 int main(int argc, char** argv) try {
-  const std::span arguments(argv, argc);
-  if (arguments.size() != 3) throw tmap::Error("usage: pipeline TABLE METADATA");
-
-  const tmap::Table taxa = tmap::relative_abundance(tmap::read_table(arguments[1]));
-  const tmap::Variables factors = tmap::encode(tmap::read_metadata(arguments[2]), taxa.samples());
+  if (argc != 3) throw tmap::Error("usage: pipeline TABLE METADATA");
+  const tmap::Table taxa = tmap::relative_abundance(tmap::read_table(argv[1]));
+  const tmap::Variables factors = tmap::encode(tmap::read_metadata(argv[2]), taxa.samples());
 
   const tmap::Mapper mapper{tmap::Pcoa{.components = 2}, tmap::GridCover{.overlap = 0.75},
                             tmap::Dbscan{.eps = tmap::Percentile{95}}};
