@@ -45,6 +45,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   target_link_options(tmap_fuzz PRIVATE ${sanitizers})
 endif()
 
+add_subdirectory(manual)
+
 # These build programs as a user would: with the compiler, -O2 and include paths alone.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   function(add_script_test name script)

@@ -78,3 +78,18 @@ TEST_CASE("Benjamini-Hochberg equals its definition") {
     CHECK(largest_gap(tmap::benjamini_hochberg(p), expected) < 1e-15);
   }
 }
+
+TEST_CASE("eigenpairs equal Eigen's, at any scale, from the lower triangle alone") {
+  for (const Index size : {1, 2, 7, 60}) {
+    const Eigen::MatrixXd noise = random_normals(size, size, 5);
+    const Eigen::MatrixXd symmetric = noise.selfadjointView<Eigen::Lower>();
+    const Eigen::VectorXd expected =
+        Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(symmetric).eigenvalues().reverse();
+    for (const double scale : {1e-200, 1.0, 1e200}) {
+      const auto [values, vectors] = tmap::detail::eigenpairs(scale * noise);
+      CHECK(largest_gap(values / scale, expected) < 1e-12);
+      CHECK(largest_gap(vectors * expected.asDiagonal() * vectors.transpose(), symmetric) < 1e-12);
+    }
+  }
+  CHECK(tmap::detail::eigenpairs(Eigen::MatrixXd::Zero(3, 3)).values.isZero(0));
+}

@@ -96,6 +96,38 @@ TEST_CASE("the automatic resolution is the finest that covers 80% of the samples
   CHECK(std::get<Index>(tmap::origin(hopeless).parameters.at("resolution")) == 24);
 }
 
+TEST_CASE("a clusterer is prepared whether or not it takes an execution context") {
+  struct Halves {
+    Index middle = 0;
+
+    static Halves prepare(const tmap::AnySpace& space) { return {space.size() / 2}; }
+    tmap::Labels operator()(const tmap::AnySpace& /*space*/, tmap::Ids cell) const {
+      tmap::Labels labels;
+      for (const Index sample : cell) labels.push_back(sample < middle ? 0 : 1);
+      return labels;
+    }
+  };
+  CHECK(tmap::prepare_clusterer(Halves{}, euclidean_space(column({0, 1, 2, 3}))).middle == 2);
+}
+
+TEST_CASE("a prepared metric's distances are checked") {
+  struct Constant {
+    double distance;
+
+    [[nodiscard]] Constant prepare(const tmap::Table& /*table*/) const { return *this; }
+    void fill(tmap::Ids /*rows*/, tmap::Ids /*columns*/, tmap::Tile& tile) const {
+      tile.setZero()(0, tile.cols() - 1) = distance;
+    }
+  };
+  const tmap::Table table(column({0, 1, 2, 3}));
+  for (const double wrong : {-1e-300, tmap::missing, std::numeric_limits<double>::infinity()}) {
+    const tmap::TableSpace space(table, Constant{wrong});
+    check_mentions(complaint<tmap::PolicyError>([&] { return tmap::distances(space, {3}, {0, 1, 2}); }),
+                   {"the Metric gave", "'2' and '3'"});
+  }
+  CHECK(tmap::distance(tmap::TableSpace(table, Constant{1e308}), 0, 1) == 1e308);
+}
+
 TEST_CASE("what a policy returns is checked") {
   const tmap::AnySpace space = euclidean_space(column({0, 1, 2}));
   const tmap::Mapper<AnyFilter, AnyCover, AnyClusterer> sound{tmap::Pcoa{}, tmap::GridCover{1},

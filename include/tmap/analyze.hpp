@@ -10,6 +10,7 @@ namespace tmap::inline v0 {
 template <class M, class Data>
 concept NetworkMaker = detail::ReturnsWithOptionalContext<Network, M, Data>;
 
+/// A network, its scores, and the variables ranked in each direction.
 struct Analysis {
   Network network;
   Enrichment enrichment{};

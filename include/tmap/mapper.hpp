@@ -76,6 +76,7 @@ auto cover_candidates(const C& cover, const Lens& lens) {
   if constexpr (requires { cover.candidates(lens); }) {
     return cover.candidates(lens);
   } else {
+    static_assert(!requires(C& own) { own.candidates(lens); }, "a tmap::Cover's candidates must be const");
     return std::vector<C>();
   }
 }
@@ -85,6 +86,8 @@ std::vector<K> clusterer_fallbacks(const K& clusterer, Index samples) {
   if constexpr (requires { clusterer.fallbacks(samples); }) {
     return clusterer.fallbacks(samples);
   } else {
+    static_assert(
+        !requires(K& own) { own.fallbacks(samples); }, "a tmap::Clusterer's fallbacks must be const");
     return {};
   }
 }
@@ -159,13 +162,14 @@ struct Mapper {
   static_assert(detail::are_metrics<LensMetric, ClusterMetric>,
                 "the last policies must each be a tmap::Metric: metric(row, row) gives a distance");
 
-  F filter{};
-  C cover{};
-  K clusterer{};
-  LensMetric metric{};
-  ClusterMetric cluster_metric{};
-  NerveOptions nerve{};
+  F filter{};                      ///< Places the samples on the lens.
+  C cover{};                       ///< Cuts the lens into cells.
+  K clusterer{};                   ///< Splits each cell into nodes.
+  LensMetric metric{};             ///< For the filter, and for the clusterer if that has none.
+  ClusterMetric cluster_metric{};  ///< For the clusterer.
+  NerveOptions nerve{};            ///< Which nodes and edges are kept.
 
+  /// The network of a table's samples.
   Network operator()(const Table& table, const Execution& execution = {}) const {
     const BrayCurtis bray_curtis;
     const Euclidean euclidean;

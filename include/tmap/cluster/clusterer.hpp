@@ -20,10 +20,14 @@ inline constexpr Index noise = -1;
 /// `clusterer(space, cell)` labels the samples of one cell, which is never empty. It is called from several
 /// threads at once.
 ///
-/// Optional: it takes an `Execution` as well; `prepare(space, execution)` is called once, for work that all
-/// cells share, and returns the clusterer to use on them; `parameters()` is recorded with the network;
-/// `fallbacks(samples)` gives more lenient clusterers, to try in turn if an automatic cover loses too many
-/// samples.
+/// Optional, and all const:
+///   - It takes an `Execution` as well.
+///   - `prepare(space)` or `prepare(space, execution)` is called once, for work that all cells share, and
+///     returns the clusterer to use on them.
+///   - `fallbacks(samples)` gives more lenient clusterers, to try in turn if an automatic cover loses too
+///     many samples.
+///   - `nearby(jitter, random)` gives one like it, for `stability`.
+///   - `parameters()` is recorded with the network.
 template <class C>
 concept Clusterer = detail::ReturnsWithOptionalContext<Labels, C, AnySpace, Ids>;
 
@@ -32,7 +36,12 @@ template <Clusterer C, Space S>
 decltype(auto) prepare_clusterer(const C& clusterer, const S& space, const Execution& execution = {}) {
   if constexpr (requires { clusterer.prepare(space, execution); }) {
     return clusterer.prepare(space, execution);
+  } else if constexpr (requires { clusterer.prepare(space); }) {
+    return clusterer.prepare(space);
   } else {
+    static_assert(
+        !requires(C& own) { own.prepare(space, execution); } && !requires(C& own) { own.prepare(space); },
+        "a tmap::Clusterer's prepare must be const, and return the clusterer to use");
     return clusterer;
   }
 }

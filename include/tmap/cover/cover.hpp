@@ -14,8 +14,11 @@ using Cells = IndexLists;
 
 /// `cover(lens)` gives cells of sample ids. Cells that overlap give the network its edges.
 ///
-/// Optional: `candidates(lens)` gives covers to try in its place, finest first, of which the Mapper keeps
-/// the first that loses few samples; `parameters()` is recorded with the network.
+/// Optional, and all const:
+///   - `candidates(lens)` gives covers to try in its place, finest first, of which the Mapper keeps the first
+///     that loses few samples.
+///   - `nearby(jitter, random)` gives one like it, for `stability`.
+///   - `parameters()` is recorded with the network.
 template <class C>
 concept Cover = requires(const C& cover, const Lens& lens) {
   { cover(lens) } -> std::convertible_to<Cells>;

@@ -166,6 +166,7 @@ class VariablesOf {
     return places_.at(name);
   }
 
+  /// One variable in full, with NaN where it is missing.
   [[nodiscard]] Eigen::VectorXd values(Index variable) const { return non_zeros(variable).to_dense(length_); }
   /// The same as they are stored, for work that need not visit zeros.
   [[nodiscard]] const SparseValues& non_zeros(Index variable) const { return columns_.at(variable).cells; }

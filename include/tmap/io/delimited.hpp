@@ -63,6 +63,7 @@ inline TableFile read_table_file(Input input, const TableOptions& options = {},
   return file;
 }
 
+/// The table in a text file, with a row per sample whichever way round the file has it.
 inline Table read_table(Input input, const TableOptions& options = {}, const Execution& execution = {}) {
   return read_table_file(std::move(input), options, execution).table;
 }

@@ -27,6 +27,8 @@ concept PreparedMetric = requires(const M& metric, const Table& table, Ids ids, 
   metric.prepare(table).fill(ids, ids, tile);
 };
 
+/// The distance between two samples of a table: a `RowMetric`, or for speed a `PreparedMetric`.
+///
 /// Optional: a `name`, which is recorded with the network.
 template <class M>
 concept Metric = PreparedMetric<M> || RowMetric<M>;

@@ -11,12 +11,14 @@
 
 namespace tmap::inline v0 {
 
+/// A cluster of samples.
 struct Node {
   std::vector<Index> members;  ///< Its samples, rising.
   Index cell = 0;              ///< The cell of the cover that it came from.
   Eigen::VectorXd position;    ///< The mean of its samples on the lens.
 };
 
+/// Joins two nodes that share samples.
 struct Edge {
   Index shared = 0;  ///< The number of samples that both ends hold.
 };

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <memory>
 #include <mutex>
 #include <utility>
 
+#include <tmap/core/error.hpp>
 #include <tmap/data/table.hpp>
 #include <tmap/metric/kernel/row_kernel.hpp>
 #include <tmap/metric/metric.hpp>
@@ -14,6 +17,19 @@
 namespace tmap::inline v0 {
 
 namespace detail {
+
+/// Holds a metric to its contract, in one quick pass: x - |x| is 0 only if x is finite and 0 or more.
+inline void check_distances(const Names& samples, Ids rows, Ids columns, const Tile& tile) {
+  for (Index r = 0; r < tile.rows(); ++r) {
+    const Row distances(tile.data() + r * tile.outerStride(), tile.cols());
+    if ((distances - distances.abs()).sum() == 0) continue;
+    Index c = 0;
+    while (std::isfinite(distances[c]) && distances[c] >= 0) ++c;
+    throw PolicyError(message(
+        "the Metric gave ", distances[c], " for samples ", quote(samples[std::min(rows[r], columns[c])]),
+        " and ", quote(samples[std::max(rows[r], columns[c])]), ", but a distance is finite and 0 or more"));
+  }
+}
 
 template <Metric M>
 auto kernel_for(const M& metric, const Table& table) {
@@ -35,7 +51,10 @@ class TableSpace {
         kernel_(std::make_shared<const Kernel>(detail::kernel_for(metric, table_))) {}
 
   [[nodiscard]] Index size() const { return table_.sample_count(); }
-  void fill(Ids rows, Ids columns, Tile tile) const { kernel_->fill(rows, columns, tile); }
+  void fill(Ids rows, Ids columns, Tile tile) const {
+    kernel_->fill(rows, columns, tile);
+    detail::check_distances(samples(), rows, columns, tile);
+  }
   [[nodiscard]] const Names& samples() const { return table_.samples(); }
   [[nodiscard]] const Table& table() const { return table_; }
 

@@ -1,17 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 #include <vector>
 
-#include <tmap/core/error.hpp>
 #include <tmap/data/table.hpp>
 #include <tmap/metric/metric.hpp>
 
 namespace tmap::inline v0::detail {
 
-/// Tiles of any metric's distances, one call per pair, with each answer checked.
+/// Tiles of any metric's distances, one call per pair.
 ///
 /// A few rows at a time are written out in full. Each gets an array of its own, because Eigen's sums depend
 /// on alignment and a pair's distance must be the same in every tile.
@@ -46,12 +44,8 @@ class RowKernel {
 
   [[nodiscard]] double measure(Index first, const Eigen::ArrayXd& a, Index second,
                                const Eigen::ArrayXd& b) const {
-    if (first == second) return 0;
-    const auto distance = static_cast<double>(metric_(Row(a.data(), a.size()), Row(b.data(), b.size())));
-    if (std::isfinite(distance) && distance >= 0) return distance;
-    throw PolicyError(message("the Metric gave ", distance, " for samples ", quote(table_.samples()[first]),
-                              " and ", quote(table_.samples()[second]),
-                              ", but a distance is finite and 0 or more"));
+    return first == second ? 0
+                           : static_cast<double>(metric_(Row(a.data(), a.size()), Row(b.data(), b.size())));
   }
 
   Table table_;
