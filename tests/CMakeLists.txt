@@ -19,6 +19,12 @@ target_link_libraries(tmap_tests PRIVATE tmap::formats doctest::doctest)
 target_compile_definitions(tmap_tests PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}" TMAP_COMMAND="$<TARGET_FILE:tmap_cli>"
                                               TMAP_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  # There doctest would name its tests by their lines, which repeat within a unit.
+  target_compile_definitions(tmap_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
+  target_compile_options(tmap_tests PRIVATE -Wno-c2y-extensions)
+endif()
+
 foreach(suite IN LISTS suites)
   target_sources(tmap_tests PRIVATE ${suite}_test.cpp)
   if(suite IN_LIST library_suites)

@@ -37,7 +37,7 @@ double plain_fisher(unsigned items, unsigned first, unsigned second, unsigned sh
   if (shared * items <= first * second) return 1;
   const boost::math::hypergeometric overlaps(first, second, items);
   double p = 0;
-  for (unsigned k = range(overlaps).first; k <= range(overlaps).second; ++k)
+  for (auto k = range(overlaps).first; k <= range(overlaps).second; ++k)
     p += pdf(overlaps, k) <= pdf(overlaps, shared) * (1 + 1e-9) ? pdf(overlaps, k) : 0;
   return p;
 }

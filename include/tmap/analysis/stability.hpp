@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <iterator>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -143,7 +144,7 @@ std::vector<VariableStability> stability(const Mapper<F, C, K, Metrics...>& mapp
     random.shuffle(order);
     std::vector<char> is_drawn(order.size());
     for (const Index sample :
-         Ids(order).first(std::lround(options.subsample * static_cast<double>(order.size()))))
+         std::span(order).first(std::lround(options.subsample * static_cast<double>(order.size()))))
       is_drawn[sample] = 1;
 
     Cells cells = apply_cover(detail::nearby(cover, options.jitter, random), from.lens);

@@ -134,7 +134,7 @@ class RepulsionTree {
       float low = layout(order_[group.first], axis);
       float high = low;
       float sum = 0;
-      for (const Index sample : Ids(order_).subspan(group.first, group.count)) {
+      for (const Index sample : std::span(order_).subspan(group.first, group.count)) {
         low = std::min(low, layout(sample, axis));
         high = std::max(high, layout(sample, axis));
         sum += layout(sample, axis);
