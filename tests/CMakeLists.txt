@@ -25,6 +25,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION
   target_compile_options(tmap_tests PRIVATE -Wno-c2y-extensions)
 endif()
 
+if(command IN_LIST suites)
+  add_dependencies(tmap_tests tmap_cli)
+endif()
+
 foreach(suite IN LISTS suites)
   target_sources(tmap_tests PRIVATE ${suite}_test.cpp)
   if(suite IN_LIST library_suites)
