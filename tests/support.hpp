@@ -13,6 +13,7 @@
 #include <doctest/doctest.h>
 
 #include <tmap/io/delimited.hpp>
+#include <tmap/io/newick.hpp>
 #include <tmap/io/write.hpp>
 #include <tmap/tmap.hpp>
 
