@@ -156,7 +156,9 @@ TEST_CASE("a workbook's cells mean what a spreadsheet shows") {
                     {" t='b'><v>1</v>", "TRUE"},
                     {" t='e'><v>#N/A</v>", "#N/A"},
                     {" t='s'><v>0</v>", "a & \"b\" 体重"},
-                    {" t='str'><f>\"\"</f><v/>", ""}};
+                    {" t='str'><f>\"\"</f><v/>", ""},
+                    {"><v>100000.0</v>", "100000"},
+                    {" s='2'><v>7.0</v>", "007"}};
   std::string rows = "<row>" + word_cell("id") + word_cell("value") + "</row>";
   Names expected;
   for (const auto& [xml, shown] : cells) {

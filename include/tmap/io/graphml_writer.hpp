@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include <tmap/io/number_text.hpp>
 #include <tmap/io/text.hpp>
 
 namespace tmap::inline v0::detail {
@@ -88,9 +89,8 @@ class GraphmlWriter {
 
   void add_number(auto value) {
     open_value();
-    std::array<char, 32> digits{};
-    text_.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr)
-        .append("</data>");
+    append_shortest(text_, value);
+    text_ += "</data>";
   }
 
   /// Ends what is open, and remembers how to end what comes next.

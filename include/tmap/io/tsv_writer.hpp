@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include <tmap/core/types.hpp>
 #include <tmap/io/formula_guard.hpp>
+#include <tmap/io/number_text.hpp>
 
 namespace tmap::inline v0::detail {
 
@@ -68,22 +68,9 @@ class TsvWriter {
     row_ += '"';
   }
 
-  void put(std::integral auto value) { put_number(value); }
-
-  void put(double value) {
-    constexpr double largest_count = 1e15;
-    if (std::abs(value) < largest_count && value == std::trunc(value))
-      return put_number(static_cast<Index>(value));
-    if (!std::isnan(value)) put_number(value);
-  }
-
+  void put(std::integral auto value) { append_shortest(row_, value); }
+  void put(double value) { append_number(row_, value); }
   void put(const Rounded& rounded) { row_ += rounded.text(); }
-
-  void put_number(auto value) {
-    std::array<char, 32> digits{};
-    row_.append(digits.data(),
-                std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr - digits.data());
-  }
 
   std::ostream* out_;
   std::string row_;

@@ -15,14 +15,6 @@
 
 namespace tmap::inline v0::detail {
 
-/// The fewest digits that give `value` back; empty for NaN.
-inline std::string spell_number(double value) {
-  if (std::isnan(value)) return {};
-  if (std::abs(value) < 1e15 && value == std::trunc(value)) return std::to_string(static_cast<Index>(value));
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
-}
-
 /// What both versions of BIOM hold.
 struct BiomContents {
   Names samples;

@@ -8,6 +8,7 @@
 
 #include <tmap/formats/biom/contents.hpp>
 #include <tmap/formats/hdf5_dataset.hpp>
+#include <tmap/io/number_text.hpp>
 
 /// BIOM 2.1. It stores the matrix both ways round; the one that is compressed by sample is read.
 namespace tmap::inline v0::detail {

@@ -14,6 +14,7 @@
 #include <tmap/core/execution.hpp>
 #include <tmap/formats/biom/contents.hpp>
 #include <tmap/formats/json.hpp>
+#include <tmap/io/number_text.hpp>
 
 namespace tmap::inline v0::detail {
 

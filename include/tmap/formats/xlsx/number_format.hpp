@@ -10,6 +10,7 @@
 
 #include <tmap/core/names.hpp>
 #include <tmap/data/number.hpp>
+#include <tmap/io/number_text.hpp>
 
 namespace tmap::inline v0::detail {
 
@@ -50,12 +51,7 @@ class NumberFormat {
   /// Appends the number that a sheet stores as `stored`: a date or time in ISO form, a code with its zeros,
   /// and any other in the fewest digits that give it back.
   void append(std::string& out, std::string_view stored, bool counts_from_1904) const {
-    const bool is_digits =
-        std::ranges::all_of(stored, [](char letter) { return letter >= '0' && letter <= '9'; });
-    if (is_digits && !has_date_ && !has_time_) {
-      out.append(least_digits_ - std::min(least_digits_, stored.size()), '0').append(stored);
-      return;
-    }
+    if (is_digits(stored) && !has_date_ && !has_time_) return append_padded(out, stored);
     const auto value = NumberReader().read(stored);
     constexpr double last_day = 2'958'466;
     if (!value) {
@@ -63,12 +59,20 @@ class NumberFormat {
     } else if ((has_date_ || has_time_) && *value >= 0 && *value < last_day) {
       append_moment(out, *value, counts_from_1904);
     } else {
-      std::array<char, 32> digits{};
-      out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *value).ptr);
+      append_padded(out, spell_number(*value));
     }
   }
 
  private:
+  static bool is_digits(std::string_view text) {
+    return std::ranges::all_of(text, [](char letter) { return letter >= '0' && letter <= '9'; });
+  }
+
+  void append_padded(std::string& out, std::string_view number) const {
+    if (number.size() < least_digits_ && is_digits(number)) out.append(least_digits_ - number.size(), '0');
+    out += number;
+  }
+
   void append_moment(std::string& out, double serial, bool counts_from_1904) const {
     using namespace std::chrono;
     // Excel counts a 29 February 1900, which never was.
