@@ -132,6 +132,9 @@ TEST_CASE("a file of the wrong kind is named for what it is") {
   check_mentions(load_error("\xD0\xCF\x11\xE0 and so on"), {".xlsx"});
   check_mentions(load_error(zipped({{"a", "1"}, {"b", "2"}})), {"2 files"});
   check_mentions(load_error(gzipped("")), {"empty"});
+  const std::string padded = gzipped(small_table) + std::string(100'000, '\0');
+  CHECK(text_of(tmap::load_table(file_of(padded))) == small_table);
+  check_mentions(load_error(padded + gzipped("more\t1\t2\n")), {"gzip data is damaged"});
   check_mentions(complaint([] { return tmap::load_tree(file_of(biom_json(R"("data":[])"))); }),
                  {"JSON", "tree"});
   check_mentions(complaint([] { return tmap::load_table(file_of(small_table, "Sheet1")); }),

@@ -34,7 +34,10 @@ class Inflater {
     while (stream_.avail_out > 0) {
       const std::string_view bytes = packed_.peek(room.size());
       // Members follow one another in files from bgzip, and a tape may pad the last with zeros.
-      if (is_between_members_ && (bytes.empty() || bytes[0] == '\0')) break;
+      if (is_between_members_ && (bytes.empty() || bytes[0] == '\0')) {
+        skip_padding();
+        break;
+      }
       stream_.next_in = const_cast<Bytef*>(as_unsigned(std::to_address(bytes.begin())));
       // NOLINTEND(*-const-cast)
       stream_.avail_in = static_cast<uInt>(bytes.size());
@@ -44,8 +47,7 @@ class Inflater {
       if (is_between_members_) {
         inflateReset(&stream_);
       } else if (status != Z_OK) {
-        packed_.fail("the gzip data is damaged or cut off at byte ", packed_.position(),
-                     "; get the file again");
+        refuse();
       }
     }
     const std::size_t added = room.size() - stream_.avail_out;
@@ -54,6 +56,16 @@ class Inflater {
   }
 
  private:
+  [[noreturn]] void refuse() const {
+    packed_.fail("the gzip data is damaged or cut off at byte ", packed_.position(), "; get the file again");
+  }
+
+  /// Zeros with more after them are a hole in the file, not its end.
+  void skip_padding() {
+    for (auto block = packed_.take_block(); !block.empty(); block = packed_.take_block())
+      if (block.find_first_not_of('\0') != std::string_view::npos) refuse();
+  }
+
   Input packed_;
   z_stream stream_{};
   bool is_between_members_ = false;
