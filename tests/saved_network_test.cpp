@@ -60,6 +60,14 @@ TEST_CASE("any network comes back bit for bit, and scores the same") {
   CHECK(num_vertices(tmap::load_network({"in.json", saved(tmap::Network())})) == 0);
 }
 
+TEST_CASE("a share of the variance that is not known comes back as missing") {
+  tmap::Network network = tmap::load_network({"in.json", version_1()});
+  network[boost::graph_bundle].lens.explained_variance[1] = tmap::missing;
+  const tmap::Network again = tmap::load_network({"in.json", saved(network)});
+  CHECK(tmap::origin(again).lens.explained_variance[0] == 0.75);
+  CHECK(std::isnan(tmap::origin(again).lens.explained_variance[1]));
+}
+
 TEST_CASE("a newer or damaged network is refused") {
   check_mentions(error_after(R"("version":1)", R"("version":2)"),
                  {"in.json", "version 2", "newer", "upgrade"});

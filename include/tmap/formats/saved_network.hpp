@@ -103,7 +103,9 @@ class NetworkLoader {
     for (Index sample = 0; sample < std::ssize(rows); ++sample)
       origin.lens.row(sample) = numbers(rows[sample], axes);
     origin.lens.axes = list(graph, "axes").get<Names>();
-    const Value& shares = list(graph, "explained_variance");
+    Value shares = list(graph, "explained_variance");
+    for (Value& share : shares)
+      if (share.is_null()) share = missing;
     origin.lens.explained_variance = numbers(shares, std::ssize(shares));
     where_ = "'parameters'";
     expect(graph.at("parameters").is_object());
