@@ -1,5 +1,8 @@
 #include <cstring>
 
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+
 #include <tmap/report/report.hpp>
 
 #include "support.hpp"
@@ -15,8 +18,10 @@ nlohmann::json data_in(const std::string& page) {
 }
 
 Eigen::VectorXd unpacked(const std::string& text) {
-  std::string bytes(text.size(), '\0');
-  boost::beast::detail::base64::decode(bytes.data(), text.data(), text.size());
+  namespace iterators = boost::archive::iterators;
+  using Bytes = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+  std::string bytes(text.size() / 4 * 3, '\0');
+  std::copy_n(Bytes(text.data()), bytes.size(), bytes.begin());
   std::size_t place = 0;
   const auto next = [&]<class Number>(Number number) {
     std::memcpy(&number, &bytes.at(std::exchange(place, place + sizeof number)), sizeof number);
@@ -79,6 +84,13 @@ void check_close(const Eigen::VectorXd& held, const Eigen::VectorXd& exact) {
 }
 
 }  // namespace
+
+TEST_CASE("base64 is padded as in RFC 4648") {
+  CHECK(tmap::detail::base64({}).empty());
+  CHECK(tmap::detail::base64({'f'}) == "Zg==");
+  CHECK(tmap::detail::base64({'f', 'o'}) == "Zm8=");
+  CHECK(tmap::detail::base64({'f', 'o', 'o', 0xFF, 0xFE, 0xFD}) == "Zm9v//79");
+}
 
 TEST_CASE("packed numbers come back, and a usual value costs a bit") {
   for (const std::vector<double>& values : {std::vector<double>{},

@@ -9,11 +9,12 @@
 #include <string>
 #include <vector>
 
-#include <boost/beast/core/detail/base64.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 
 #include <tmap/core/types.hpp>
 
-/// Lists of numbers as the page holds them; page/packed.js reads them.
+/// Lists of numbers as the page holds them; page/model/packed.js reads them.
 namespace tmap::inline v0::detail {
 
 static_assert(std::endian::native == std::endian::little, "the page reads little-endian numbers");
@@ -31,6 +32,16 @@ inline double usual_value(const Eigen::Ref<const Eigen::VectorXd>& values) {
     lead += is_same_number(value, usual) ? 1 : -1;
   }
   return usual;
+}
+
+inline std::string base64(std::vector<std::uint8_t> bytes) {
+  namespace iterators = boost::archive::iterators;
+  using Letters = iterators::base64_from_binary<iterators::transform_width<const std::uint8_t*, 6, 8>>;
+  const std::size_t padding = (3 - bytes.size() % 3) % 3;
+  bytes.resize(bytes.size() + padding);
+  std::string text(bytes.size() / 3 * 4, '=');
+  std::copy_n(Letters(bytes.data()), text.size() - padding, text.begin());
+  return text;
 }
 
 /// Base64 of: the count and the size of a `Number`, in 32 bits each; a bit for each value, set unless it is
@@ -52,11 +63,7 @@ std::string packed(const Eigen::Ref<const Eigen::VectorXd>& values) {
   const std::size_t start = bytes.size();
   bytes.resize(start + numbers.size() * sizeof(Number));
   std::memcpy(&bytes[start], numbers.data(), bytes.size() - start);
-
-  namespace base64 = boost::beast::detail::base64;
-  std::string text(base64::encoded_size(bytes.size()), '=');
-  base64::encode(text.data(), bytes.data(), bytes.size());
-  return text;
+  return base64(std::move(bytes));
 }
 
 /// Packs what `value_of` gives for each of `items`. Whole numbers are exact up to 2^24.
