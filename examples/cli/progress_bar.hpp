@@ -14,6 +14,14 @@
 
 namespace cli {
 
+inline bool is_error_stream_a_terminal() {
+#ifdef _WIN32
+  return _isatty(2) != 0;
+#else
+  return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
 /// Progress on standard error: a bar on a terminal; in a log, a line now and then while a stage is slow.
 class ProgressBar {
  public:
@@ -34,20 +42,21 @@ class ProgressBar {
     line.resize(label_width, ' ');
     std::string bar(static_cast<std::size_t>(done * bar_width), '#');
     bar.resize(bar_width, '.');
-    std::cerr << std::string(erase_line) + line + '[' + bar + "] " + percent;
-    is_drawn_ = true;
+    draw(line + '[' + bar + "] " + percent);
   }
 
   void clear() {
-    if (is_drawn_) std::cerr << erase_line;
-    is_drawn_ = false;
+    if (drawn_width_ > 0) draw("");
   }
 
  private:
-  static constexpr std::string_view erase_line = "\r\x1B[K";
+  /// Spaces rub out the earlier line, since not every console knows the code for erasing one.
+  void draw(const std::string& line) {
+    std::cerr << '\r' + std::string(std::exchange(drawn_width_, line.size()), ' ') + '\r' + line;
+  }
 
-  bool is_terminal_ = isatty(2) != 0;
-  bool is_drawn_ = false;
+  bool is_terminal_ = is_error_stream_a_terminal();
+  std::size_t drawn_width_ = 0;
   std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();
 };
 

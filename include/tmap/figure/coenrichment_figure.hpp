@@ -112,7 +112,7 @@ inline void draw_links(Canvas& canvas, const std::vector<Link>& links, const Eig
   Legend::Examples examples;
   for (const double weight : {links.back().weight, heaviest})
     examples.emplace_back(with_decimals(weight, weight < 10 ? 1 : 0), paint_of(weight).stroke_width);
-  legend.add_strokes("\u2212log10 q", examples, paint_of(heaviest));
+  legend.add_strokes(message(minus_sign, "log10 q"), examples, paint_of(heaviest));
 }
 
 }  // namespace detail::drawing

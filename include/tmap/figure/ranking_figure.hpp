@@ -45,14 +45,14 @@ struct BarColumn {
       const double length = values[i] > 0 ? std::max(0.0, room) * values[i] / highest : 0;
       if (length > 0) canvas.rectangle({foot - Point(0, 3.3), foot + Point(length, 3.3)}, {colours[i]});
       canvas.text(foot + Point(length + 2.5, 0),
-                  std::isnan(values[i]) ? "\u2013" : with_decimals(values[i], decimals), quiet_font);
+                  std::isnan(values[i]) ? en_dash : with_decimals(values[i], decimals), quiet_font);
     }
     canvas.line(box.min(), {box.min().x(), box.max().y()}, {.stroke = "#8c8c8c"});
   }
 };
 
 inline std::string spelled_q(double q) {
-  if (std::isnan(q)) return "\u2013";
+  if (std::isnan(q)) return en_dash;
   return q < 0.001 ? "<0.001" : with_decimals(q, 3);
 }
 
@@ -121,7 +121,7 @@ inline std::string ranking_figure(const Summary& summary, const FigureOptions& o
 inline std::string ranking_figure(const Summary& summary, const Lens& lens, const Variables& variables,
                                   const FigureOptions& options = {}) {
   const Summary rows = detail::drawing::ranked_rows(summary, options);
-  detail::drawing::BarColumn fits{"envfit R\u00B2", 3};
+  detail::drawing::BarColumn fits{detail::message("envfit R", detail::drawing::squared_sign), 3};
   for (const SummaryRow& row : rows) {
     Variables alone(variables.length());
     alone.add(row.name, variables.values(variables.index_of(row.name)));

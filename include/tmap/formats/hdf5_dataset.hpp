@@ -87,7 +87,7 @@ class Hdf5Dataset {
                          static_cast<double>(std::max<std::size_t>(H5Tget_size(*type_), 1));
     check_unpacking(file.name(), file.size(), static_cast<std::size_t>(std::min(bytes, 1e18)));
     rows_ = static_cast<Index>(sizes[0]);
-    width_ = static_cast<Index>(std::min<hsize_t>(sizes[1], 1e18));
+    width_ = static_cast<Index>(std::min<hsize_t>(sizes[1], std::numeric_limits<Index>::max()));
   }
 
   [[nodiscard]] Index rows() const { return rows_; }

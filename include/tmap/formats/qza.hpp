@@ -38,7 +38,7 @@ inline std::string qza_type(const Zip& zip, const std::string& root) {
   return std::string(type.substr(0, type.find_first_of("\r\n")));
 }
 
-inline QzaPayload open_qza(const Zip& zip, const std::string& root) {
+inline std::optional<Kind> qza_kind(std::string_view type) {
   constexpr std::array<std::pair<std::string_view, Kind>, 8> kinds{
       {{"FeatureTable[", Kind::table},
        {"FeatureData[Taxonomy", Kind::taxonomy},
@@ -48,10 +48,15 @@ inline QzaPayload open_qza(const Zip& zip, const std::string& root) {
        {"SampleData[AlphaDiversity", Kind::metadata},
        {"SampleData[DADA2Stats", Kind::metadata},
        {"ImmutableMetadata", Kind::metadata}}};
+  for (const auto& [start, kind] : kinds)
+    if (type.starts_with(start)) return kind;
+  return {};
+}
+
+inline QzaPayload open_qza(const Zip& zip, const std::string& root) {
   const std::string type = qza_type(zip, root);
-  const auto* known =
-      std::ranges::find_if(kinds, [&](const auto& kind) { return type.starts_with(kind.first); });
-  if (known == kinds.end()) {
+  const std::optional<Kind> kind = qza_kind(type);
+  if (!kind) {
     throw FileError(message(
         zip.name(), ": this QIIME 2 archive holds ", quote(type),
         "; give a .qza with a feature table, taxonomy, distance matrix, PCoA, phylogeny or alpha diversity"));
@@ -64,7 +69,7 @@ inline QzaPayload open_qza(const Zip& zip, const std::string& root) {
     throw FileError(message(zip.name(), ": the archive's data folder should hold one file, but holds ",
                             files.size(), "; export it with 'qiime tools export'"));
   }
-  return {zip.open(files[0]), type, known->second};
+  return {zip.open(files[0]), type, *kind};
 }
 
 }  // namespace tmap::inline v0::detail

@@ -34,7 +34,7 @@ class BiomWriter {
 
   void write(std::ostream& out) const {
     Hdf5Handle::check(H5Fflush(*file_, H5F_SCOPE_GLOBAL), "HDF5");
-    std::string bytes(std::max<ssize_t>(H5Fget_file_image(*file_, nullptr, 0), 0), '\0');
+    std::string bytes(std::max<Index>(H5Fget_file_image(*file_, nullptr, 0), 0), '\0');
     Hdf5Handle::check(H5Fget_file_image(*file_, bytes.data(), bytes.size()), "HDF5");
     out << bytes;
   }

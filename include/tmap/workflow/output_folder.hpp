@@ -225,7 +225,7 @@ class OutputFolder {
 
   [[nodiscard]] List read_list(const std::filesystem::path& folder) const {
     List entries;
-    std::ifstream list(folder / list_name_);
+    std::ifstream list(folder / list_name_, std::ios::binary);
     for (Entry entry; list >> entry.second && std::getline(list.ignore(), entry.first);)
       if (std::filesystem::path(entry.first).filename() == entry.first) entries.insert(entry);
     return entries;

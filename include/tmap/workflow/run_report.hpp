@@ -19,8 +19,12 @@ inline std::vector<Omission> without_folders(std::vector<Omission> left_out, con
   std::vector<std::filesystem::path> paths = files.metadata;
   paths.insert(paths.end(), {files.table, files.distances, files.lens, files.taxonomy, files.network});
   std::set<std::string, std::greater<>> folders;  // Each before those that hold it.
-  for (const std::filesystem::path& path : paths)
-    if (path.has_parent_path()) folders.insert(' ' + (path.parent_path() / "").string());
+  for (const std::filesystem::path& path : paths) {
+    // Cut from the text, since the separators must stay as they were typed.
+    const std::string text = path.string();
+    const std::string last = (path.has_filename() ? path : path.parent_path()).filename().string();
+    folders.insert(' ' + text.substr(0, text.rfind(last)));
+  }
   for (Omission& omission : left_out)
     for (const std::string& folder : folders) boost::replace_all(omission.reason, folder, " ");
   return left_out;

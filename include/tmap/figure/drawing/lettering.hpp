@@ -25,6 +25,12 @@ inline constexpr Font quiet_font{6.5, false, "#595959"};
 inline constexpr Font heading_font{8, true};
 inline constexpr Font title_font{10, true};
 
+// As bytes of UTF-8, since a compiler may turn an escape of a character into another encoding.
+inline constexpr const char* minus_sign = "\xE2\x88\x92";
+inline constexpr const char* en_dash = "\xE2\x80\x93";
+inline constexpr const char* ellipsis = "\xE2\x80\xA6";
+inline constexpr const char* squared_sign = "\xC2\xB2";
+
 /// In thousandths of the font's size: Helvetica's and Arial's for ASCII, and generous for the rest.
 constexpr int character_width(char32_t character) {
   constexpr std::array ascii{278,  278, 355, 556, 556, 889, 667, 222, 333, 333, 389, 584, 278, 333, 278, 278,
@@ -61,7 +67,6 @@ inline std::size_t fitting_bytes(std::string_view text, const Font& font, double
 inline std::string shortened(std::string_view text, const Font& font, double width) {
   const double whole = text_width(text, font);
   if (whole <= width + 1e-6) return std::string(text);
-  const std::string ellipsis = "\u2026";
   const double room = width - text_width(ellipsis, font);
   std::string_view tail = text.substr(fitting_bytes(text, font, whole - 0.6 * room));
   take_character(tail);
@@ -92,7 +97,7 @@ inline std::string with_decimals(double value, int decimals) {
 
 /// For people: with a true minus sign, and no zeros at the end.
 inline std::string with_digits(double value, int digits) {
-  return (value < 0 ? "\u2212" : "") + spelled(std::abs(value), std::chars_format::general, digits);
+  return (value < 0 ? minus_sign : "") + spelled(std::abs(value), std::chars_format::general, digits);
 }
 
 }  // namespace tmap::inline v0::detail::drawing

@@ -66,11 +66,14 @@ class RunInputs {
     steps_.rarefy = table.value("rarefy", Index{0});
     steps_.rank = find_rank(table.value("rank", ""));
     steps_.min_prevalence = table.value("min_prevalence", 0.0);
-    const auto* normalization = std::ranges::find(normalization_names, table.value("normalize", "relative"));
-    if (normalization == normalization_names.end())
-      throw FileError(record_.string() + ": this tmap does not know the run's normalisation; upgrade tmap");
-    steps_.normalization = static_cast<Normalization>(normalization - normalization_names.begin());
+    steps_.normalization = normalization(table.value("normalize", "relative"));
     if (table.contains("pseudocount")) steps_.pseudocount = table.at("pseudocount").get<double>();
+  }
+
+  [[nodiscard]] Normalization normalization(std::string_view word) const {
+    for (std::size_t i = 0; i < normalization_names.size(); ++i)
+      if (normalization_names.at(i) == word) return static_cast<Normalization>(i);
+    throw FileError(record_.string() + ": this tmap does not know the run's normalisation; upgrade tmap");
   }
 
   void require_file(const std::filesystem::path& path, std::string_view flag) const {
