@@ -370,6 +370,9 @@ TEST_CASE_FIXTURE(Shell, "slips get one message and a status") {
   fail("run --table t.csv --out out", 1, {"t.csv", "'b'", "-2"});
   fail("run --table cut.gz --out out", 1, {"cut.gz", "cut off"});
   fail("run --table t.csv --normalize none --metadata m.csv --out out", 1, {"m.csv", "no sample id"});
+  write("indexed.csv", ",name,age\n0,a,1\n1,b,2\n");
+  fail("run --table t.csv --normalize none --metadata indexed.csv --out out", 1,
+       {"no sample id", "indexed.csv look like row numbers", "index=False"});
   fail("run --table t.csv --out t.csv", 1, {"choose a folder"});
   succeed("run --help");
   check_mentions(output, {"--permutations", "5000"});

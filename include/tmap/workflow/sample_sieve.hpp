@@ -10,13 +10,25 @@
 
 namespace tmap::inline v0::detail {
 
+/// Whether `ids` are 0, 1, 2, ... or 1, 2, 3, ...
+inline bool are_row_numbers(const Names& ids) {
+  for (Index next = !ids.empty() && ids[0] == "0" ? 0 : 1; const std::string& id : ids)
+    if (id != std::to_string(next++)) return false;
+  return ids.size() > 1;
+}
+
 /// Throws unless two files have a sample in common.
 inline void require_common_samples(const Names& ours, const std::filesystem::path& our_file,
                                    const Names& theirs, const std::filesystem::path& their_file) {
   if (std::ranges::count(find_each(ours, theirs), absent) < std::ssize(ours)) return;
+  std::string cure = "spell the ids the same way in both, in the first column";
+  if (const bool is_ours = are_row_numbers(ours); is_ours != are_row_numbers(theirs)) {
+    cure = "the ids of " + (is_ours ? our_file : their_file).string() +
+           " look like row numbers; put the samples' ids first, and save it with index=False in pandas or "
+           "row.names=FALSE in R";
+  }
   throw FileError(message("no sample id is in both ", our_file.string(), " (", quote_some(ours, 3), ") and ",
-                          their_file.string(), " (", quote_some(theirs, 3),
-                          "); spell the ids the same way in both, in the first column"));
+                          their_file.string(), " (", quote_some(theirs, 3), "); ", cure));
 }
 
 /// Narrows the samples of a study's first file down to those that can be used, and remembers why.
