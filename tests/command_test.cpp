@@ -254,6 +254,15 @@ TEST_CASE_FIXTURE(CohortShell, "enrich gives a run's results from a saved networ
   fail("enrich --network in --metadata in/metadata.tsv --out none", 1, {"network.json", "cannot be read"});
 }
 
+TEST_CASE_FIXTURE(Shell, "enrich keeps the empty samples that the run kept") {
+  write("t.csv", "id,x,y\nnone,0,0\nb,2,2\nc,1,2\nd,1,3\n");
+  const std::string flags = " --table t.csv --normalize none --permutations 20 --out ";
+  succeed("run --metric euclidean --resolution 1 --clusterer one" + flags + "whole");
+  succeed("enrich --network whole" + flags + "apart");
+  CHECK(tmap::read_metadata(path / "apart/summary.tsv").column("number of observed samples").cells[0] == "4");
+  CHECK(files("apart", ".tsv") == files("whole", ".tsv"));
+}
+
 TEST_CASE_FIXTURE(CohortShell, "a file's content decides its format, even from a pipe") {
   succeed(run + "--out plain");
   succeed("simulate --samples 300 --features 60 --format biom --out binary");

@@ -79,6 +79,8 @@ inline Study load_for(const RunSettings& settings, const Names& measures, const 
 /// The names of the metrics that will be used on the table. Fidelity is judged by the lens's, whatever made
 /// the lens.
 inline Names metrics_used(const RunSettings& settings, bool judges_fidelity) {
+  if (!settings.files.network.empty() && !judges_fidelity && settings.findings.stability.repeats == 0)
+    return {};
   const bool makes_lens =
       settings.files.lens.empty() && !std::ranges::all_of(settings.filter.names, uses_features);
   if (!settings.files.distances.empty() || !(makes_lens || judges_fidelity))
