@@ -209,6 +209,18 @@ TEST_CASE_FIXTURE(CohortShell, "tune's advice can be followed, and axes and rank
   CHECK(fs::exists(path / "out/tuning.tsv"));
 }
 
+TEST_CASE_FIXTURE(Shell, "axes are selected among more than two of a given ordination") {
+  write("t.csv", "id,x,y\na,1,2\nb,2,2\nc,1,3\n");
+  write("pcoa.txt",
+        "Eigvals\t3\n3\t2\t1\n\nProportion explained\t3\n0.5\t0.3\t0.2\n\nSpecies\t0\t0\n\n"
+        "Site\t3\t3\na\t0\t1\t2\nb\t1\t2\t0\nc\t2\t0\t1\n\nBiplot\t0\t0\n");
+  const std::string flags = " --table t.csv --lens pcoa.txt --resolution 2 --clusterer one --out out";
+  succeed("select-axes --score table --permutations 20" + flags);
+  CHECK(tmap::read_metadata(path / "out/axes.tsv").samples == Names{"1", "2", "3"});
+  succeed("network" + flags);
+  CHECK(read("out/lens.tsv").starts_with("sample\tPC1\tPC2\n"));
+}
+
 TEST_CASE_FIXTURE(CohortShell, "every column gets a p-value, under the design that is found or given") {
   std::string hosts = "id,participant_id,day\n";
   for (int i = 0; i < 300; ++i) hosts += tmap::detail::message("sample_", i + 1, ',', i % 3, ',', i, '\n');

@@ -96,7 +96,7 @@ inline void reconcile(const CLI::App& command, Request& request) {
   if (request.command == Command::select_axes) {
     if (is_given("--axes") || settings.filter.names.size() > 1)
       throw CLI::ValidationError("axes are selected among the first --components of one filter");
-    if (!is_given("--components")) settings.filter.components = 10;
+    if (!is_given("--components")) settings.filter.components = settings.files.ordination_axes = 10;
     if (!is_given("--score") && !is_given("--target")) settings.scored = tmap::Scored::metadata;
   }
   settings.files.lens_axes = is_given("--components")

@@ -32,6 +32,8 @@ struct StudyFiles {
   std::optional<SamplesIn> samples_in{};
   /// Of `lens`, as `LensFile::select` takes them.
   std::vector<Index> lens_axes{};
+  /// With no `lens_axes`, an ordination gives its first so many, or all that it has.
+  Index ordination_axes = 2;
 };
 
 /// All parts of a study, with the same samples in the same order. Only a table beside a saved network may
@@ -146,6 +148,13 @@ class StudyLoader {
     if (file.taxonomy && !steps.rank) study_.taxonomy = *std::move(file.taxonomy);
   }
 
+  [[nodiscard]] Lens chosen_lens(const LensFile& file, const Names& samples) const {
+    const std::vector<Index> axes =
+        files_->lens_axes.empty() ? first_indices(std::min(files_->ordination_axes, file.eigenvalues.size()))
+                                  : files_->lens_axes;
+    return blaming(files_->lens.string(), [&] { return file.select(samples, axes); });
+  }
+
   /// `narrow` may leave out more samples, after those that another file lacks.
   template <class Narrow>
   void join(const Names& samples, const std::filesystem::path& file, Narrow narrow) {
@@ -163,9 +172,7 @@ class StudyLoader {
     if (lens_) sieve.keep_only(lens_->samples, files_->lens);
     narrow(sieve);
     if (study_.distances) study_.distances = sieve.select(*study_.distances);
-    if (lens_)
-      study_.lens =
-          blaming(files_->lens.string(), [&] { return lens_->select(sieve.samples(), files_->lens_axes); });
+    if (lens_) study_.lens = chosen_lens(*lens_, sieve.samples());
     study_.samples = study_.network ? origin(*study_.network).samples : sieve.samples();
     note(sieve.left_out());
   }
