@@ -316,6 +316,12 @@ TEST_CASE_FIXTURE(CohortShell, "a kill or a failure at any step of replacing res
   }
 }
 
+TEST_CASE_FIXTURE(CohortShell, "a failure while the first results are moved in leaves none of them") {
+  CHECK(tmap("network --table in/table.tsv --resolution 5 --out out",
+             "strace -qq -o /dev/null -e trace=/^rename -e inject=/^rename:error=ENOSPC:when=4") == 1);
+  CHECK(files("out", ".tsv").empty());
+}
+
 TEST_CASE_FIXTURE(CohortShell, "each kind of policy can be chosen, and is recorded") {
   const std::vector<std::array<std::string, 3>> choices{
       {"--metric jaccard", "metric", "jaccard"},

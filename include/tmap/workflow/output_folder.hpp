@@ -94,7 +94,7 @@ class OutputFolder {
         if (!has_name(written_, entry.first)) remove_quietly(folder_ / entry.first);
       if (!earlier.empty()) move(kept_, aside_ / "replaced");
     } catch (const FileError&) {
-      if (!earlier.empty()) put_back();
+      earlier.empty() ? remove_all_but(earlier) : put_back();
       throw;
     }
     if (earlier.empty()) return;
@@ -176,6 +176,12 @@ class OutputFolder {
     return earlier;
   }
 
+  /// Of our own files.
+  void remove_all_but(const List& kept) const {
+    for (const Entry& entry : ours_)
+      if (!has_name(kept, entry.first) && is_ours(entry.first)) remove_quietly(folder_ / entry.first);
+  }
+
   /// Undoes a replacement that did not finish. It can itself be stopped at any point and done again.
   void put_back() {
     const List earlier = read_list(kept_);
@@ -190,8 +196,7 @@ class OutputFolder {
       link_or_copy(kept_ / entry.first, aside_ / "restored");
       move(aside_ / "restored", folder_ / entry.first);
     }
-    for (const Entry& entry : ours_)
-      if (!has_name(earlier, entry.first) && is_ours(entry.first)) remove_quietly(folder_ / entry.first);
+    remove_all_but(earlier);
     write_list(ours_ = earlier);
     move(kept_, aside_ / "undone");
   }
