@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include <tmap/figure.hpp>
+#include <tmap/workflow/settings.hpp>
 
 #include "drawn.hpp"
 
@@ -540,7 +541,16 @@ TEST_CASE_FIXTURE(CohortShell,
   CHECK(files("tight", ".tsv") == files("roomy", ".tsv"));
   fail(run + "--memory 0.01 --out refused", 1,
        {"needs about 0.", "--memory allows 0.01 GB", "--score metadata"});
+  std::string ten_axes = "network --table in/table.tsv --filter columns --columns";
+  for (int taxon = 1; taxon <= 10; ++taxon) ten_axes += " taxon_" + std::to_string(taxon);
+  fail(ten_axes + " --memory 0.1 --out refused", 1, {"the network 0.22 GB"});
   CHECK(!fs::exists(path / "refused"));
   fail("test --table in/table.tsv --metadata in/metadata.tsv --memory 0.0001 --out tests", 1,
        {"memory budget"});
+}
+
+TEST_CASE("scores by node are kept for ten million, but for at least 1,000 features") {
+  CHECK(tmap::RunSettings().most_kept_features(2'000) == 5'000);
+  CHECK(tmap::RunSettings().most_kept_features(50'000) == 1'000);
+  CHECK(tmap::RunSettings{.kept_features = 3}.most_kept_features(50'000) == 3);
 }

@@ -120,6 +120,29 @@ inline std::vector<Named<ChosenFilter>> filter_choices(const FilterSettings& opt
           {"columns", options.columns}};
 }
 
+namespace detail {
+
+/// Of the lens that the chosen filters make together.
+inline Index axis_count(const FilterSettings& options) {
+  const auto axes_of = [](const auto& filter) -> Index {
+    if constexpr (requires { filter.axes; })
+      if (!filter.axes.empty()) return std::ssize(filter.axes);
+    if constexpr (requires { filter.components; }) {
+      return filter.components;
+    } else if constexpr (requires { filter.features; }) {
+      return std::ssize(filter.features);
+    } else {
+      return 1;
+    }
+  };
+  Index axes = 0;
+  for (const std::string& name : options.names)
+    axes += std::visit(axes_of, choose(filter_choices(options), name, "filter"));
+  return axes;
+}
+
+}  // namespace detail
+
 struct ChosenCover {
   std::variant<GridCover, BalancedCover, BallCover> chosen;
 

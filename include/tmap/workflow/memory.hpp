@@ -7,14 +7,13 @@
 #include <limits>
 #include <string>
 
+#include <tmap/core/parallel.hpp>
+#include <tmap/workflow/choices.hpp>
 #include <tmap/workflow/machine_memory.hpp>
-#include <tmap/workflow/settings.hpp>
+#include <tmap/workflow/study.hpp>
 
 /// Whether a run will fit in memory.
 namespace tmap::inline v0::detail {
-
-/// Scores by node are kept for at most this many nodes x features, unless the settings say otherwise.
-inline constexpr Index most_kept_scores = 10'000'000;
 
 /// Bytes, by factors that were measured on runs of up to a million samples.
 struct MemoryEstimate {
@@ -38,12 +37,11 @@ struct MemoryEstimate {
                                 : 0;
     const double nodes = study.network ? static_cast<double>(num_vertices(*study.network))
                                        : std::min(samples, 15 * std::sqrt(samples));
-    const double kept =
-        settings.kept_features ? nodes * static_cast<double>(*settings.kept_features) : most_kept_scores;
+    const auto kept = static_cast<double>(settings.most_kept_features(static_cast<Index>(nodes)));
     const double factors = settings.scored == Scored::table ? 0 : columns;
     per_thread = 20e6 + 300 * samples;
     scoring = (features > 0 ? 20 * cells + 1000 * features : 0) + 50 * samples * factors + per_thread +
-              48 * (nodes * factors + std::min(kept, nodes * features));
+              48 * nodes * (factors + std::min(kept, features));
   }
 
   [[nodiscard]] double total() const { return data + network + scoring; }
@@ -54,7 +52,7 @@ struct MemoryEstimate {
     const auto samples = static_cast<double>(study.samples.size());
     if (study.network || settings.cover.name == "ball") return 6 * samples;
     const std::vector<double>& overlaps = settings.cover.grid.overlap.values();
-    const Index axes = study.lens ? study.lens->cols() : settings.filter.axis_count();
+    const Index axes = study.lens ? study.lens->cols() : axis_count(settings.filter);
     double cells = 1;
     for (Index axis = 0; axis < axes && !overlaps.empty(); ++axis)
       cells *= 1 + 2 * overlaps[std::min(axis, std::ssize(overlaps) - 1)];

@@ -99,8 +99,7 @@ inline std::vector<Index> named_variables(const Variables& variables, const Find
 inline void score(RunResult& result, Variables& variables, const RunSettings& settings,
                   const Execution& execution) {
   Analysis& analysis = result.analysis;
-  const Index most =
-      settings.kept_features.value_or(std::max<Index>(1000, most_kept_scores / node_count(analysis.network)));
+  const Index most = settings.most_kept_features(node_count(analysis.network));
   if (std::ssize(Among(Source::table).in(variables)) <= most)
     return add_scores(analysis, chosen_scorer(settings), variables, execution);
 

@@ -57,19 +57,6 @@ struct FilterSettings {
   double min_distance = Umap{}.min_distance;
   GaussianDensity density{};
   Columns columns{};
-
-  /// Of the lens that they make.
-  [[nodiscard]] Index axis_count() const {
-    Index axes = 0;
-    for (const std::string& name : names) {
-      if (name == "pcoa" && !pcoa_axes.empty()) {
-        axes += std::ssize(pcoa_axes);
-      } else {
-        axes += detail::is_one_of(name, {"pcoa", "pca", "mds", "tsne", "umap"}) ? components : 1;
-      }
-    }
-    return axes;
-  }
 };
 
 struct CoverSettings {
@@ -131,6 +118,11 @@ struct RunSettings {
   FindingsSettings findings{};
   /// Without it, report.html holds nothing about single samples.
   bool reports_samples = true;
+
+  /// `kept_features`, or what stands for it on a network of so many nodes.
+  [[nodiscard]] Index most_kept_features(Index nodes) const {
+    return kept_features.value_or(std::max<Index>(1000, 10'000'000 / std::max<Index>(nodes, 1)));
+  }
 };
 
 }  // namespace tmap::inline v0
