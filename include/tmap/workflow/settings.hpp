@@ -16,10 +16,6 @@ enum class Job { network, enrichment };
 
 enum class TableFormat { tsv, biom };
 
-inline std::string table_file_name(TableFormat format) {
-  return format == TableFormat::tsv ? "table.tsv" : "table.biom";
-}
-
 /// Which variables a run scores.
 enum class Scored { all, metadata, table };
 
