@@ -12,10 +12,12 @@
 #include <variant>
 #include <vector>
 
+#include <tmap/workflow/design_note.hpp>
 #include <tmap/workflow/plot.hpp>
+#include <tmap/workflow/run.hpp>
 #include <tmap/workflow/side_jobs.hpp>
 
-/// The few lines that a run ends with.
+/// The few lines that each command ends with.
 namespace cli {
 
 using tmap::detail::counted;
@@ -188,7 +190,7 @@ inline void print_closing_lines(std::ostream& out, const tmap::ClassicTests& fou
       << " by ANOSIM.\n";
   if (!found.variables.design.confounders.empty())
     out << "The p-values are adjusted; R2, F and R are of each column alone.\n";
-  if (const auto note = tmap::detail::note_on(found.variables)) out << *note << '\n';
+  if (const auto note = tmap::detail::design_note(found.variables)) out << *note << '\n';
   out << "All are in " << (settings.out / "tests.tsv").string() << ".\n";
 }
 

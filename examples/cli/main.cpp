@@ -9,6 +9,7 @@
 
 #include <tmap/formats/inspect.hpp>
 #include <tmap/workflow/plot.hpp>
+#include <tmap/workflow/run.hpp>
 #include <tmap/workflow/side_jobs.hpp>
 
 #include "closing_lines.hpp"

@@ -10,7 +10,7 @@
 
 #include <tmap/figure/colouring.hpp>
 #include <tmap/figure/drawing/legend.hpp>
-#include <tmap/figure/options.hpp>
+#include <tmap/figure/variable_names.hpp>
 
 /// From a colouring to the look of each node, and the keys that explain it.
 namespace tmap::inline v0::detail::drawing {

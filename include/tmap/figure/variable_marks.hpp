@@ -9,7 +9,7 @@
 
 #include <tmap/figure/drawing/labels.hpp>
 #include <tmap/figure/drawing/legend.hpp>
-#include <tmap/figure/options.hpp>
+#include <tmap/figure/variable_names.hpp>
 
 /// How variables look wherever they are the things drawn.
 namespace tmap::inline v0::detail::drawing {

@@ -13,6 +13,7 @@
 #include <boost/range/iterator_range_core.hpp>
 
 #include <tmap/formats/json.hpp>
+#include <tmap/formats/json_listener.hpp>
 #include <tmap/formats/payload.hpp>
 #include <tmap/network/network.hpp>
 

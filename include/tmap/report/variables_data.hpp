@@ -10,7 +10,7 @@
 
 #include <tmap/analyze.hpp>
 #include <tmap/data/encode.hpp>
-#include <tmap/figure/options.hpp>
+#include <tmap/figure/variable_names.hpp>
 #include <tmap/formats/json.hpp>
 #include <tmap/report/extent.hpp>
 #include <tmap/report/packed.hpp>

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tmap/workflow/build_network.hpp>
+#include <tmap/workflow/design_note.hpp>
 
 namespace tmap::inline v0 {
 
@@ -56,31 +57,6 @@ inline CoenrichmentOptions coenrichment_options(const FindingsSettings& wanted) 
   if (!wanted.focus.empty()) options = {.around = wanted.focus, .percentile = {100}};
   options.percentile = wanted.coenrichment.value_or(options.percentile);
   return options;
-}
-
-/// Says so if a design leaves too few ways to shuffle subjects, or samples.
-inline std::optional<std::string> note_on(const Variables& variables) {
-  const Design& design = variables.design;
-  const auto has_few_ways = [](const Layering::Layer& layer, double enough) {
-    double ways = 1;
-    for (const auto& peers : layer.classes)
-      for (Index count = layer.is_shifted ? std::ssize(peers) : 2; count <= std::ssize(peers); ++count)
-        ways *= static_cast<double>(count);
-    return ways < enough;
-  };
-  if (design.subjects) {
-    const Layering subjects(variables.length(), {design.subjects});
-    if (!has_few_ways(subjects.layers()[0], 1000)) return {};
-    return message("With only ", counted(subjects.layers()[0].units, "subject"), " in ",
-                   quote(design.subjects->name),
-                   ", a factor that is constant within subjects can hardly or never be significant. If they "
-                   "are no subjects, add --subject none.");
-  }
-  if ((!design.strata && !design.times) ||
-      !has_few_ways(Layering(variables.length(), design).layers().back(), 100))
-    return {};
-  return message("The design '", design.description(),
-                 "' leaves few ways to shuffle the samples, so a factor can hardly or never be significant.");
 }
 
 inline Names notes_on(const Findings& found) {
@@ -151,7 +127,7 @@ inline void interpret(Findings& found, const Study& study, const Analysis& analy
       [&] { found.domains = domains(variables, enrichment, leaders, wanted.domain_height, alone); }};
   parallel_for(execution, "analyses", std::ssize(steps), [&](Index step) { steps[step](); });
   std::ranges::move(notes_on(found), std::back_inserter(found.notes));
-  if (const auto note = note_on(variables); note && !settings.safe.null.moves_nodes)
+  if (const auto note = design_note(variables); note && !settings.safe.null.moves_nodes)
     found.notes.push_back(*note);
 
   if (wanted.enterotypes > 0) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tmap/figure.hpp>
+#include <tmap/figure/variable_names.hpp>
 #include <tmap/workflow/plot/label_file.hpp>
 #include <tmap/workflow/plot/run_inputs.hpp>
 #include <tmap/workflow/single_file.hpp>

@@ -11,7 +11,7 @@
 #include <Eigen/Geometry>
 
 #include <tmap/figure/drawing/lettering.hpp>
-#include <tmap/io/graphml_writer.hpp>
+#include <tmap/io/xml_text.hpp>
 
 namespace tmap::inline v0::detail::drawing {
 

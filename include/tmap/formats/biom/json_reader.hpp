@@ -13,7 +13,7 @@
 
 #include <tmap/core/execution.hpp>
 #include <tmap/formats/biom/contents.hpp>
-#include <tmap/formats/json.hpp>
+#include <tmap/formats/json_listener.hpp>
 #include <tmap/io/number_text.hpp>
 
 namespace tmap::inline v0::detail {

@@ -6,7 +6,6 @@
 #include <string>
 
 #include <tmap/data/metadata.hpp>
-#include <tmap/data/taxonomy.hpp>
 #include <tmap/figure/options.hpp>
 #include <tmap/formats/payload.hpp>
 #include <tmap/io/sheet.hpp>
