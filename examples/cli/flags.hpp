@@ -4,8 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include <tmap/analysis/tune.hpp>
 #include <tmap/core/execution.hpp>
 #include <tmap/data/simulate.hpp>
+#include <tmap/formats/kind.hpp>
 #include <tmap/workflow/plot/settings.hpp>
 #include <tmap/workflow/settings.hpp>
 

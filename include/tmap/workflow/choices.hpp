@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include <tmap/tmap.hpp>
 #include <tmap/workflow/settings.hpp>
 
 /// Policies by name. Each kind is behind one type, so a policy is compiled once, not once per combination.

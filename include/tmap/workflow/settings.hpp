@@ -7,8 +7,23 @@
 #include <string_view>
 #include <vector>
 
-#include <tmap/tmap.hpp>
-#include <tmap/workflow/study.hpp>
+#include <tmap/analysis/stability.hpp>
+#include <tmap/cluster/dbscan.hpp>
+#include <tmap/cluster/hdbscan.hpp>
+#include <tmap/cluster/k_medoids.hpp>
+#include <tmap/cluster/linkage.hpp>
+#include <tmap/cover/ball_cover.hpp>
+#include <tmap/cover/grid_cover.hpp>
+#include <tmap/data/encode.hpp>
+#include <tmap/enrich/safe.hpp>
+#include <tmap/filter/columns.hpp>
+#include <tmap/filter/density.hpp>
+#include <tmap/filter/tsne.hpp>
+#include <tmap/filter/umap.hpp>
+#include <tmap/metric/minkowski.hpp>
+#include <tmap/network/nerve.hpp>
+#include <tmap/workflow/preparation.hpp>
+#include <tmap/workflow/study_files.hpp>
 
 namespace tmap::inline v0 {
 
