@@ -53,8 +53,7 @@ struct Drawn {
       if (element == "title") discs.back().hint = words;
       if (element == "text") texts.push_back({std::string(words), box_of(words, open)});
     };
-    for (tmap::detail::XmlReader reader({"figure", svg}, {start, end}); reader.advance();) {
-    }
+    tmap::detail::read_xml({"figure", svg}, {start, end});
     for (const char* bad : {"\"nan", "-nan", "\"inf", "-inf"}) CHECK(svg.find(bad) == std::string::npos);
   }
 

@@ -242,8 +242,7 @@ inline void print_closing_lines(std::ostream& out, const tmap::Plot& plot,
   if (!plot.unused_labels.empty())
     out << settings.labels.string()
         << " names what the run did not score: " << tmap::detail::quote_some(plot.unused_labels, 3) << ".\n";
-  out << "Wrote the " << tmap::figure_kind_names.at(static_cast<std::size_t>(plot.kind)) << " figure to "
-      << settings.out.string() << ".\n";
+  out << "Wrote the " << name(plot.kind) << " figure to " << settings.out.string() << ".\n";
 }
 
 }  // namespace cli

@@ -53,9 +53,7 @@ inline void refuse_idle_flags(const CLI::App& command, const tmap::RunSettings& 
 inline void refuse_idle_flags(const CLI::App& command, const tmap::PlotSettings& settings) {
   // Left out, the kind is enrichment, or else the mean or the size.
   const tmap::Names kind =
-      settings.kind
-          ? tmap::Names{std::string(tmap::figure_kind_names.at(static_cast<std::size_t>(*settings.kind)))}
-          : tmap::Names{"enrichment", "mean"};
+      settings.kind ? tmap::Names{std::string(name(*settings.kind))} : tmap::Names{"enrichment", "mean"};
   const auto only_for = [&](const tmap::Names& flags, const tmap::Names& kinds) {
     refuse_unless(command, flags, "--kind", kind, kinds);
   };

@@ -9,7 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include <boost/range/iterator_range_core.hpp>
+
 #include <tmap/analysis/coenrichment.hpp>
+#include <tmap/figure/drawing/order.hpp>
 #include <tmap/figure/variable_marks.hpp>
 #include <tmap/network/layout.hpp>
 
@@ -40,6 +43,11 @@ inline std::vector<Link> links_of(const CoenrichmentNetwork& graph, const Figure
   return links;
 }
 
+inline std::vector<Index> by_falling_score(const CoenrichmentNetwork& graph) {
+  return rising_order(static_cast<Index>(num_vertices(graph)),
+                      [&](Index i) { return -graph[i].enriched_score; });
+}
+
 /// Up to `most` variables. Those in focus take turns to bring their next heaviest partner. With no focus, the
 /// leaders of the two sources take turns to come, each with its heaviest.
 inline std::set<Index> chosen_variables(const CoenrichmentNetwork& graph, const std::vector<Link>& links,
@@ -49,10 +57,8 @@ inline std::set<Index> chosen_variables(const CoenrichmentNetwork& graph, const 
     partners[link.first].push_back(link.second);
     partners[link.second].push_back(link.first);
   }
-  std::vector<Index> leaders = first_indices(std::ssize(partners));
-  std::ranges::sort(leaders, {}, [&](Index i) { return std::pair(-graph[i].enriched_score, i); });
   std::multimap<Index, std::pair<Index, Index>> turns;
-  for (std::map<Source, Index> ranks; const Index leader : leaders) {
+  for (std::map<Source, Index> ranks; const Index leader : by_falling_score(graph)) {
     if (options.focus.empty() && !partners[leader].empty())
       turns.emplace(ranks[graph[leader].source]++, std::pair(leader, partners[leader][0]));
     if (!is_in_focus(graph[leader].name, options)) continue;
@@ -73,11 +79,10 @@ inline CoenrichmentNetwork legible_part(const CoenrichmentNetwork& graph, Index 
                                         const FigureOptions& options) {
   const std::vector<Link> links = links_of(graph, options);
   const std::set<Index> chosen = chosen_variables(graph, links, most, options);
-  std::vector<Index> order(chosen.begin(), chosen.end());
-  std::ranges::sort(order, {}, [&](Index i) { return std::pair(-graph[i].enriched_score, i); });
   CoenrichmentNetwork part;
   std::map<Index, std::size_t> vertex_of;
-  for (const Index variable : order) vertex_of[variable] = add_vertex(graph[variable], part);
+  for (const Index variable : by_falling_score(graph))
+    if (chosen.contains(variable)) vertex_of[variable] = add_vertex(graph[variable], part);
   for (const auto& [first, second, weight] : links) {
     if (!chosen.contains(first) || !chosen.contains(second)) continue;
     const auto wants = [&](Index end) {
@@ -93,9 +98,7 @@ inline CoenrichmentNetwork legible_part(const CoenrichmentNetwork& graph, Index 
 inline Eigen::MatrixX2d evened_out(Eigen::MatrixX2d points) {
   for (auto axis : points.colwise()) {
     const Interval range{axis.minCoeff(), axis.maxCoeff()};
-    std::vector<Index> order = first_indices(axis.size());
-    std::ranges::sort(order, {}, [&](Index i) { return std::pair(axis[i], i); });
-    for (double rank = 0; const Index i : order)
+    for (double rank = 0; const Index i : rising_order(axis.size(), [&](Index k) { return axis[k]; }))
       axis[i] = range.share(axis[i]) + rank++ / static_cast<double>(axis.size());
   }
   return points;

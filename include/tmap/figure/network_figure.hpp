@@ -7,6 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include <boost/range/iterator_range_core.hpp>
+
+#include <tmap/figure/drawing/order.hpp>
 #include <tmap/figure/node_paints.hpp>
 #include <tmap/network/layout.hpp>
 
@@ -47,9 +50,7 @@ class NetworkView {
     canvas.lines(links, {.stroke = unit_ > 3 ? "#b8b8b8" : "#cfcfcf",
                          .stroke_width = std::clamp(unit_ / 11, 0.12, 0.7)});
 
-    std::vector<Index> order = first_indices(std::ssize(nodes));
-    std::ranges::sort(order, {}, [&](Index node) { return std::pair(nodes[node].height, node); });
-    for (const Index node : order) {
+    for (const Index node : rising_order(std::ssize(nodes), [&](Index i) { return nodes[i].height; })) {
       Paint paint = nodes[node].paint;
       paint.stroke_width *= std::clamp(unit_ / 2 - 0.3, 0.45, 2.0);
       canvas.circle(frame.at(positions_.row(node)), unit_ * radii_[node], paint);

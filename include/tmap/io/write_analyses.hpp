@@ -9,10 +9,13 @@
 #include <utility>
 #include <vector>
 
+#include <boost/range/iterator_range_core.hpp>
+
 #include <tmap/analysis.hpp>
 #include <tmap/io/graphml_writer.hpp>
 #include <tmap/io/tsv_writer.hpp>
 #include <tmap/stats/classic/column_test.hpp>
+#include <tmap/stats/false_discovery.hpp>
 
 /// Writers of what <tmap/analysis.hpp> finds. docs/analyses.md describes the columns.
 namespace tmap::inline v0 {
@@ -227,16 +230,14 @@ inline void write_tests(std::ostream& out, std::span<const ColumnTest> envfit,
     p(tested) = benjamini_hochberg(p(tested));
     return p;
   };
-  const Eigen::MatrixX3d q =
-      (Eigen::MatrixX3d(envfit.size(), 3) << adjusted(envfit), adjusted(permanova), adjusted(anosim))
-          .finished();
+  const std::array q{adjusted(envfit), adjusted(permanova), adjusted(anosim)};
   detail::TsvWriter tsv(out);
   tsv.row("name", "envfit_r2", "envfit_p", "permanova_r2", "permanova_f", "permanova_p", "anosim_r",
           "anosim_p", "envfit_q", "permanova_q", "anosim_q", "samples", "null");
-  for (Index i = 0; i < q.rows(); ++i) {
+  for (Index i = 0; i < std::ssize(envfit); ++i) {
     tsv.row(envfit[i].name, envfit[i].statistic, Rounded(envfit[i].p), permanova[i].statistic,
             permanova[i].pseudo_f, Rounded(permanova[i].p), anosim[i].statistic, Rounded(anosim[i].p),
-            Rounded(q(i, 0)), Rounded(q(i, 1)), Rounded(q(i, 2)), envfit[i].samples, envfit[i].null);
+            Rounded(q[0][i]), Rounded(q[1][i]), Rounded(q[2][i]), envfit[i].samples, envfit[i].null);
   }
 }
 

@@ -7,11 +7,21 @@
 #include <utility>
 
 #include <tmap/formats/json.hpp>
+#include <tmap/network/network.hpp>
 
 /// What a run left out, as the page's data. A value that was not analysed has no place in a file that gets
 /// mailed, so this names columns, and never quotes their cells.
 namespace tmap::inline v0::detail {
 
+inline std::vector<Omission> outside_the_network(const Network& network) {
+  std::vector<Omission> samples;
+  for (const Index sample : samples_left_out(network))
+    samples.push_back(
+        {"sample outside the network", origin(network).samples[sample], "noise in each of its cells"});
+  return samples;
+}
+
+/// Counts omissions by kind and reason, with the first few names of each.
 class OmissionGroups {
  public:
   explicit OmissionGroups(bool names_samples) : names_samples_(names_samples) {}

@@ -34,10 +34,8 @@ inline Json report_data(const Network& network, const ReportExtent& extent, cons
                         const std::vector<Omission>& unused, const Execution& execution) {
   OmissionGroups left_out(extent.has_samples);
   for (const Omission& omission : options.left_out) left_out.add(omission);
-  const std::vector<Index> outside = samples_left_out(network);
-  for (const Index sample : outside)
-    left_out.add(
-        {"sample outside the network", origin(network).samples[sample], "noise in each of its cells"});
+  const std::vector<Omission> outside = outside_the_network(network);
+  for (const Omission& omission : outside) left_out.add(omission);
   for (const Omission& omission : unused) left_out.add(omission);
 
   Json data = Json::object();

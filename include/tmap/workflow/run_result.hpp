@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include <tmap/report/omissions_data.hpp>
 #include <tmap/workflow/findings.hpp>
 
 namespace tmap::inline v0 {
@@ -26,8 +27,7 @@ struct RunResult {
   /// All that the run left out: of the files, of the network, and of the variables.
   [[nodiscard]] std::vector<Omission> left_out() const {
     std::vector<Omission> all = study.left_out;
-    for (const Index sample : samples_left_out(analysis.network))
-      all.push_back({"sample outside the network", study.samples[sample], "noise in each of its cells"});
+    for (Omission& sample : detail::outside_the_network(analysis.network)) all.push_back(std::move(sample));
     if (variables) all.insert(all.end(), variables->left_out.begin(), variables->left_out.end());
     return all;
   }

@@ -15,6 +15,7 @@
 #include <tmap/data/taxonomy.hpp>
 #include <tmap/enrich/summary.hpp>
 #include <tmap/figure/colouring.hpp>
+#include <tmap/figure/drawing/order.hpp>
 #include <tmap/formats/saved_network.hpp>
 #include <tmap/formats/xml.hpp>
 #include <tmap/workflow/output_folder.hpp>
@@ -85,9 +86,8 @@ class SavedResults {
                                     : "; run again with a higher --keep-scores, or with it in --focus"));
       }
       // A score falls as q rises, so the significant nodes are those that score highest.
-      NodeScores found{name, scores.numbers(name), first_indices(nodes), direction_};
-      std::ranges::sort(found.significant, {},
-                        [&](Index node) { return std::pair(-found.values[node], node); });
+      NodeScores found{name, scores.numbers(name), {}, direction_};
+      found.significant = drawing::rising_order(nodes, [&](Index node) { return -found.values[node]; });
       found.significant.resize(std::min(significant, nodes));
       colourings.emplace_back(std::move(found));
     }
@@ -113,8 +113,7 @@ class SavedResults {
       if (column != nullptr)
         (*std::exchange(column, nullptr))[node] = NumberReader().read(text).value_or(missing);
     };
-    for (XmlReader reader(path("network.graphml"), {start, end}); reader.advance();) {
-    }
+    read_xml(path("network.graphml"), {start, end});
     if (node + 1 != nodes)
       throw FileError(path("network.graphml").string() +
                       ": its nodes are not those of network.json; run again");

@@ -17,6 +17,10 @@ enum class FigureKind { enrichment, decline, mean, levels, strata, size, ranking
 inline constexpr std::array<std::string_view, 9> figure_kind_names{
     "enrichment", "decline", "mean", "levels", "strata", "size", "ranking", "ordination", "coenrichment"};
 
+constexpr std::string_view name(FigureKind kind) {
+  return figure_kind_names.at(static_cast<std::size_t>(kind));
+}
+
 /// The flags of `tmap plot` fill it in.
 struct PlotSettings {
   /// The folder that `run` wrote.
