@@ -403,7 +403,9 @@ TEST_CASE_FIXTURE(Shell, "slips get one message and a status") {
        {"no sample id", "indexed.csv look like row numbers", "index=False"});
   fail("run --table t.csv --out t.csv", 1, {"choose a folder"});
   succeed("run --help");
-  check_mentions(output, {"--permutations", "5000"});
+  check_mentions(output, {"--permutations", "5000", "0.75", "95"});
+  succeed("tune --help");
+  check_mentions(output, {"0.5,0.75,0.9", "90,95,99", "2,3,5"});
 }
 
 TEST_CASE_FIXTURE(CohortShell, "figures from a run's files are those that the library draws") {

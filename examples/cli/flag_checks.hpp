@@ -20,8 +20,7 @@ inline void refuse_unless(const CLI::App& command, const tmap::Names& flags, con
   const auto idle =
       std::ranges::find_if(flags, [&](const std::string& flag) { return has_flag(command, flag); });
   if (idle == flags.end() || std::ranges::find_first_of(chosen, users) != chosen.end()) return;
-  throw CLI::ValidationError(*idle + " has no effect without " + chooser + " " +
-                             CLI::detail::join(users, "|"));
+  throw CLI::ValidationError(*idle + " has no effect without " + chooser + " " + joined(users, "|"));
 }
 
 /// Refuses a flag that the chosen policies would ignore.

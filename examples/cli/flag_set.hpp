@@ -33,6 +33,13 @@ inline constexpr Range counts{1, 1e9};
 inline constexpr Range shares{0, 1};
 inline constexpr Range percentiles{0, 100};
 
+template <class Value>
+std::string joined(const std::vector<Value>& values, std::string_view separator) {
+  std::string text;
+  for (const Value& value : values) text += tmap::detail::message(text.empty() ? "" : separator, value);
+  return text;
+}
+
 /// Adds flags to one subcommand, under the heading that was last given.
 class FlagSet {
  public:
@@ -131,7 +138,7 @@ class FlagSet {
   static std::size_t find_word(const std::string& name, const std::string& spelled,
                                const tmap::Names& words) {
     const auto found = std::ranges::find(words, spelled);
-    if (found == words.end()) refuse(name, spelled, "one of " + CLI::detail::join(words, "|"));
+    if (found == words.end()) refuse(name, spelled, "one of " + joined(words, "|"));
     return found - words.begin();
   }
 

@@ -77,9 +77,17 @@ inline void add_cover(FlagSet& flags, tmap::CoverSettings& cover, const PolicyNa
   flags
       .numbers<double>("--overlap", cover.grid.overlap, {},
                        "Interval widths added on both sides, for all axes or each")
-      ->default_str("0.75");
+      ->default_str(joined(cover.grid.overlap.values(), ","));
   flags.number<double>("--ball-radius", cover.ball.radius, {},
                        "By default the smallest that keeps 80% of the samples");
+}
+
+/// Of those that are percentiles, with commas between them.
+inline std::string ranks_of(const std::vector<tmap::Radius>& radii) {
+  std::vector<double> ranks;
+  for (const tmap::Radius& radius : radii)
+    if (const auto percentile = radius.percentile()) ranks.push_back(percentile->rank);
+  return joined(ranks, ",");
 }
 
 inline void add_clusterer(FlagSet& flags, tmap::RunSettings& settings, const PolicyNames& names) {
@@ -94,7 +102,7 @@ inline void add_clusterer(FlagSet& flags, tmap::RunSettings& settings, const Pol
               clusterer.dbscan.eps =
                   tmap::Percentile{FlagSet::parse<double>("--eps-percentile", rank, percentiles)};
             })
-      ->default_str("95");
+      ->default_str(ranks_of({clusterer.dbscan.eps}));
   flags.number<double>("--eps", clusterer.dbscan.eps, {}, "Samples this close are neighbours")
       ->excludes("--eps-percentile");
   flags.number<Index>("--min-samples", clusterer.dbscan.min_samples, counts,
@@ -122,7 +130,7 @@ inline void add_sweep(FlagSet& flags, tmap::Sweep& sweep) {
   flags.numbers<Index>("--resolution", sweep.resolutions, counts,
                        "By default five, around 1.2 times the root of the samples");
   flags.numbers<double>("--overlap", sweep.overlaps, {}, "Interval widths added on both sides")
-      ->default_str("0.5,0.75,0.9");
+      ->default_str(joined(sweep.overlaps, ","));
   const auto add_eps = [&](const std::string& name, bool is_percentile, const std::string& help) {
     const auto store = [=, &sweep](const tmap::Names& words) {
       sweep.eps.clear();
@@ -133,10 +141,11 @@ inline void add_sweep(FlagSet& flags, tmap::Sweep& sweep) {
     };
     return flags.texts(name, "X", help, store)->delimiter(',');
   };
-  add_eps("--eps-percentile", true, "Among the distances to nearest neighbours")->default_str("90,95,99");
+  add_eps("--eps-percentile", true, "Among the distances to nearest neighbours")
+      ->default_str(ranks_of(sweep.eps));
   add_eps("--eps", false, "Distances, in their place")->excludes("--eps-percentile");
   flags.numbers<Index>("--min-samples", sweep.min_samples, counts, "Neighbours that a core needs")
-      ->default_str("2,3,5");
+      ->default_str(joined(sweep.min_samples, ","));
   flags.heading("Nodes and edges");
 }
 
