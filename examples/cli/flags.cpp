@@ -1,6 +1,9 @@
 #include "flags.hpp"
 
+#include <algorithm>
+#include <initializer_list>
 #include <iostream>
+#include <optional>
 #include <string>
 
 #include <tmap/core/simd.hpp>

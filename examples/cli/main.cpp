@@ -5,7 +5,9 @@
 #include <exception>
 #include <iostream>
 #include <new>
+#include <ostream>
 #include <sstream>
+#include <string_view>
 
 #include <tmap/formats/inspect.hpp>
 #include <tmap/workflow/plot.hpp>

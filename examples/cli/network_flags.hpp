@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "flag_set.hpp"
 #include "flags.hpp"

@@ -2,9 +2,11 @@
 
 #include <chrono>
 #include <cmath>
+#include <cstddef>
 #include <iostream>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #ifdef _WIN32
 #include <io.h>

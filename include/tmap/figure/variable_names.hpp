@@ -1,5 +1,11 @@
 #pragma once
 
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
 #include <tmap/data/taxonomy.hpp>
 #include <tmap/figure/options.hpp>
 

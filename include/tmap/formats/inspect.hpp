@@ -1,10 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <numeric>
 #include <optional>
-#include <string>
+#include <span>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include <tmap/core/percentile.hpp>
 #include <tmap/formats/load.hpp>

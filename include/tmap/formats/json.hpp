@@ -1,11 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <cstddef>
-#include <istream>
-#include <streambuf>
-#include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 

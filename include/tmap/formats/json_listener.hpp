@@ -1,5 +1,11 @@
 #pragma once
 
+#include <cstddef>
+#include <istream>
+#include <streambuf>
+#include <string>
+#include <string_view>
+
 #include <tmap/formats/json.hpp>
 #include <tmap/io/input.hpp>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <utility>
 
 #include <tmap/formats/biom/hdf5_reader.hpp>

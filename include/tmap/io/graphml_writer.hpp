@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <cstddef>
 #include <ostream>
 #include <set>
 #include <string>

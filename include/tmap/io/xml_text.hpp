@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include <tmap/io/text.hpp>
 
 namespace tmap::inline v0::detail {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <cstddef>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include <boost/range/iterator_range_core.hpp>

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <tmap/formats/json.hpp>
 #include <tmap/network/network.hpp>

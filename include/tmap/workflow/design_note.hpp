@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include <tmap/data/variables.hpp>
 #include <tmap/stats/layering.hpp>
 

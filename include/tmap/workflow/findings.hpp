@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <functional>
 #include <iterator>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include <tmap/workflow/build_network.hpp>

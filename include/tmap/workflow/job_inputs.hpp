@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 
 #include <tmap/data/encode.hpp>
 #include <tmap/workflow/choices.hpp>

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
-#include <limits>
 #include <string>
+#include <vector>
 
 #include <tmap/core/parallel.hpp>
 #include <tmap/workflow/choices.hpp>

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <cstddef>
 #include <filesystem>
 #include <fstream>
 #include <functional>
 #include <mutex>
+#include <ostream>
 #include <random>
 #include <set>
 #include <string>

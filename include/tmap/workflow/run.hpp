@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <ostream>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <tmap/workflow/build_network.hpp>

@@ -5,7 +5,8 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <string>
+#include <system_error>
+#include <type_traits>
 #include <utility>
 #include <vector>
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <filesystem>
+#include <optional>
+#include <vector>
+
 #include <tmap/io/table_file.hpp>
 
 namespace tmap::inline v0 {

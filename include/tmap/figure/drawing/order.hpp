@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include <tmap/core/types.hpp>
 
 namespace tmap::inline v0::detail::drawing {

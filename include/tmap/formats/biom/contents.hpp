@@ -1,11 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 
 #include <tmap/data/metadata.hpp>
 #include <tmap/figure/options.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include <tmap/analysis/select_axes.hpp>
 #include <tmap/io/write_analyses.hpp>
 #include <tmap/workflow/build_network.hpp>

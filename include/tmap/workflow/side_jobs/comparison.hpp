@@ -1,5 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <optional>
+#include <ostream>
+#include <system_error>
+#include <utility>
+#include <vector>
+
 #include <tmap/analysis/rankings.hpp>
 #include <tmap/formats/load.hpp>
 #include <tmap/io/write_analyses.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ostream>
+
 #include <tmap/io/write.hpp>
 #include <tmap/workflow/build_network.hpp>
 #include <tmap/workflow/job_inputs.hpp>

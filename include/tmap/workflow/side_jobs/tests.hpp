@@ -1,5 +1,9 @@
 #pragma once
 
+#include <ostream>
+#include <utility>
+#include <vector>
+
 #include <tmap/io/write_analyses.hpp>
 #include <tmap/space/kept_space.hpp>
 #include <tmap/stats/anosim.hpp>
