@@ -9,7 +9,7 @@
 /// The study and the variables that a job works on, as its settings choose them.
 namespace tmap::inline v0::detail {
 
-/// `metrics` are the metrics that will be used on its table.
+/// The study, without the empty samples if one of `metrics` would refuse them.
 inline Study load_for(const RunSettings& settings, const Names& metrics, const Execution& execution) {
   Preparation steps = settings.preparation;
   steps.seed = settings.seed;
