@@ -1,8 +1,8 @@
 find_package(doctest REQUIRED)
 
 set(library_suites core table transform space metric unifrac encode pcoa filter embedding cover dbscan clusterer mapper
-                   network safe analysis reference association reference_design scale layout)
-set(file_suites figure report delimited text_formats formats saved_network reference_files)
+                   network safe analysis association scale layout same_results)
+set(file_suites figure report delimited text_formats formats saved_network reference reference_design reference_files)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND file_suites command) # It needs a shell and strace.
 endif()
@@ -18,6 +18,16 @@ set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROU
 target_link_libraries(tmap_tests PRIVATE tmap::formats doctest::doctest)
 target_compile_definitions(tmap_tests PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}" TMAP_COMMAND="$<TARGET_FILE:tmap_cli>"
                                               TMAP_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  # There doctest would name its tests by their lines, which repeat within a unit.
+  target_compile_definitions(tmap_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
+  target_compile_options(tmap_tests PRIVATE -Wno-c2y-extensions)
+endif()
+
+if(command IN_LIST suites)
+  add_dependencies(tmap_tests tmap_cli)
+endif()
 
 foreach(suite IN LISTS suites)
   target_sources(tmap_tests PRIVATE ${suite}_test.cpp)
@@ -44,6 +54,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   target_link_libraries(tmap_fuzz PRIVATE tmap_fuzz_target)
   target_link_options(tmap_fuzz PRIVATE ${sanitizers})
 endif()
+
+add_subdirectory(manual)
 
 # These build programs as a user would: with the compiler, -O2 and include paths alone.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
