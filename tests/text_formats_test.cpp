@@ -1,5 +1,7 @@
 // The text formats of other programs, and text that is larger than the window through which it is read.
 
+#include <tmap/io/newick.hpp>
+
 #include "support.hpp"
 
 namespace {
