@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include <tmap/figure.hpp>
+#include <tmap/workflow/settings.hpp>
 
 #include "drawn.hpp"
 
@@ -209,6 +210,18 @@ TEST_CASE_FIXTURE(CohortShell, "tune's advice can be followed, and axes and rank
   CHECK(fs::exists(path / "out/tuning.tsv"));
 }
 
+TEST_CASE_FIXTURE(Shell, "axes are selected among more than two of a given ordination") {
+  write("t.csv", "id,x,y\na,1,2\nb,2,2\nc,1,3\n");
+  write("pcoa.txt",
+        "Eigvals\t3\n3\t2\t1\n\nProportion explained\t3\n0.5\t0.3\t0.2\n\nSpecies\t0\t0\n\n"
+        "Site\t3\t3\na\t0\t1\t2\nb\t1\t2\t0\nc\t2\t0\t1\n\nBiplot\t0\t0\n");
+  const std::string flags = " --table t.csv --lens pcoa.txt --resolution 2 --clusterer one --out out";
+  succeed("select-axes --score table --permutations 20" + flags);
+  CHECK(tmap::read_metadata(path / "out/axes.tsv").samples == Names{"1", "2", "3"});
+  succeed("network" + flags);
+  CHECK(read("out/lens.tsv").starts_with("sample\tPC1\tPC2\n"));
+}
+
 TEST_CASE_FIXTURE(CohortShell, "every column gets a p-value, under the design that is found or given") {
   std::string hosts = "id,participant_id,day\n";
   for (int i = 0; i < 300; ++i) hosts += tmap::detail::message("sample_", i + 1, ',', i % 3, ',', i, '\n');
@@ -254,6 +267,15 @@ TEST_CASE_FIXTURE(CohortShell, "enrich gives a run's results from a saved networ
   fail("enrich --network in --metadata in/metadata.tsv --out none", 1, {"network.json", "cannot be read"});
 }
 
+TEST_CASE_FIXTURE(Shell, "enrich keeps the empty samples that the run kept") {
+  write("t.csv", "id,x,y\nnone,0,0\nb,2,2\nc,1,2\nd,1,3\n");
+  const std::string flags = " --table t.csv --normalize none --permutations 20 --out ";
+  succeed("run --metric euclidean --resolution 1 --clusterer one" + flags + "whole");
+  succeed("enrich --network whole" + flags + "apart");
+  CHECK(tmap::read_metadata(path / "apart/summary.tsv").column("number of observed samples").cells[0] == "4");
+  CHECK(files("apart", ".tsv") == files("whole", ".tsv"));
+}
+
 TEST_CASE_FIXTURE(CohortShell, "a file's content decides its format, even from a pipe") {
   succeed(run + "--out plain");
   succeed("simulate --samples 300 --features 60 --format biom --out binary");
@@ -293,6 +315,12 @@ TEST_CASE_FIXTURE(CohortShell, "a kill or a failure at any step of replacing res
     }
     CHECK(step > 10);
   }
+}
+
+TEST_CASE_FIXTURE(CohortShell, "a failure while the first results are moved in leaves none of them") {
+  CHECK(tmap("network --table in/table.tsv --resolution 5 --out out",
+             "strace -qq -o /dev/null -e trace=/^rename -e inject=/^rename:error=ENOSPC:when=4") == 1);
+  CHECK(files("out", ".tsv").empty());
 }
 
 TEST_CASE_FIXTURE(CohortShell, "each kind of policy can be chosen, and is recorded") {
@@ -370,9 +398,14 @@ TEST_CASE_FIXTURE(Shell, "slips get one message and a status") {
   fail("run --table t.csv --out out", 1, {"t.csv", "'b'", "-2"});
   fail("run --table cut.gz --out out", 1, {"cut.gz", "cut off"});
   fail("run --table t.csv --normalize none --metadata m.csv --out out", 1, {"m.csv", "no sample id"});
+  write("indexed.csv", ",name,age\n0,a,1\n1,b,2\n");
+  fail("run --table t.csv --normalize none --metadata indexed.csv --out out", 1,
+       {"no sample id", "indexed.csv look like row numbers", "index=False"});
   fail("run --table t.csv --out t.csv", 1, {"choose a folder"});
   succeed("run --help");
-  check_mentions(output, {"--permutations", "5000"});
+  check_mentions(output, {"--permutations", "5000", "0.75", "95"});
+  succeed("tune --help");
+  check_mentions(output, {"0.5,0.75,0.9", "90,95,99", "2,3,5"});
 }
 
 TEST_CASE_FIXTURE(CohortShell, "figures from a run's files are those that the library draws") {
@@ -510,7 +543,16 @@ TEST_CASE_FIXTURE(CohortShell,
   CHECK(files("tight", ".tsv") == files("roomy", ".tsv"));
   fail(run + "--memory 0.01 --out refused", 1,
        {"needs about 0.", "--memory allows 0.01 GB", "--score metadata"});
+  std::string ten_axes = "network --table in/table.tsv --filter columns --columns";
+  for (int taxon = 1; taxon <= 10; ++taxon) ten_axes += " taxon_" + std::to_string(taxon);
+  fail(ten_axes + " --memory 0.1 --out refused", 1, {"the network 0.22 GB"});
   CHECK(!fs::exists(path / "refused"));
   fail("test --table in/table.tsv --metadata in/metadata.tsv --memory 0.0001 --out tests", 1,
        {"memory budget"});
+}
+
+TEST_CASE("scores by node are kept for ten million, but for at least 1,000 features") {
+  CHECK(tmap::RunSettings().most_kept_features(2'000) == 5'000);
+  CHECK(tmap::RunSettings().most_kept_features(50'000) == 1'000);
+  CHECK(tmap::RunSettings{.kept_features = 3}.most_kept_features(50'000) == 3);
 }

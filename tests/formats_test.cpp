@@ -132,6 +132,9 @@ TEST_CASE("a file of the wrong kind is named for what it is") {
   check_mentions(load_error("\xD0\xCF\x11\xE0 and so on"), {".xlsx"});
   check_mentions(load_error(zipped({{"a", "1"}, {"b", "2"}})), {"2 files"});
   check_mentions(load_error(gzipped("")), {"empty"});
+  const std::string padded = gzipped(small_table) + std::string(100'000, '\0');
+  CHECK(text_of(tmap::load_table(file_of(padded))) == small_table);
+  check_mentions(load_error(padded + gzipped("more\t1\t2\n")), {"gzip data is damaged"});
   check_mentions(complaint([] { return tmap::load_tree(file_of(biom_json(R"("data":[])"))); }),
                  {"JSON", "tree"});
   check_mentions(complaint([] { return tmap::load_table(file_of(small_table, "Sheet1")); }),
@@ -156,7 +159,9 @@ TEST_CASE("a workbook's cells mean what a spreadsheet shows") {
                     {" t='b'><v>1</v>", "TRUE"},
                     {" t='e'><v>#N/A</v>", "#N/A"},
                     {" t='s'><v>0</v>", "a & \"b\" 体重"},
-                    {" t='str'><f>\"\"</f><v/>", ""}};
+                    {" t='str'><f>\"\"</f><v/>", ""},
+                    {"><v>100000.0</v>", "100000"},
+                    {" s='2'><v>7.0</v>", "007"}};
   std::string rows = "<row>" + word_cell("id") + word_cell("value") + "</row>";
   Names expected;
   for (const auto& [xml, shown] : cells) {

@@ -20,8 +20,7 @@ inline void refuse_unless(const CLI::App& command, const tmap::Names& flags, con
   const auto idle =
       std::ranges::find_if(flags, [&](const std::string& flag) { return has_flag(command, flag); });
   if (idle == flags.end() || std::ranges::find_first_of(chosen, users) != chosen.end()) return;
-  throw CLI::ValidationError(*idle + " has no effect without " + chooser + " " +
-                             CLI::detail::join(users, "|"));
+  throw CLI::ValidationError(*idle + " has no effect without " + chooser + " " + joined(users, "|"));
 }
 
 /// Refuses a flag that the chosen policies would ignore.
@@ -53,9 +52,7 @@ inline void refuse_idle_flags(const CLI::App& command, const tmap::RunSettings& 
 inline void refuse_idle_flags(const CLI::App& command, const tmap::PlotSettings& settings) {
   // Left out, the kind is enrichment, or else the mean or the size.
   const tmap::Names kind =
-      settings.kind
-          ? tmap::Names{std::string(tmap::figure_kind_names.at(static_cast<std::size_t>(*settings.kind)))}
-          : tmap::Names{"enrichment", "mean"};
+      settings.kind ? tmap::Names{std::string(name(*settings.kind))} : tmap::Names{"enrichment", "mean"};
   const auto only_for = [&](const tmap::Names& flags, const tmap::Names& kinds) {
     refuse_unless(command, flags, "--kind", kind, kinds);
   };
@@ -96,7 +93,7 @@ inline void reconcile(const CLI::App& command, Request& request) {
   if (request.command == Command::select_axes) {
     if (is_given("--axes") || settings.filter.names.size() > 1)
       throw CLI::ValidationError("axes are selected among the first --components of one filter");
-    if (!is_given("--components")) settings.filter.components = 10;
+    if (!is_given("--components")) settings.filter.components = settings.files.ordination_axes = 10;
     if (!is_given("--score") && !is_given("--target")) settings.scored = tmap::Scored::metadata;
   }
   settings.files.lens_axes = is_given("--components")

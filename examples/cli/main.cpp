@@ -5,10 +5,13 @@
 #include <exception>
 #include <iostream>
 #include <new>
+#include <ostream>
 #include <sstream>
+#include <string_view>
 
 #include <tmap/formats/inspect.hpp>
 #include <tmap/workflow/plot.hpp>
+#include <tmap/workflow/run.hpp>
 #include <tmap/workflow/side_jobs.hpp>
 
 #include "closing_lines.hpp"

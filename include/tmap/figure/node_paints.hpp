@@ -6,11 +6,12 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <tmap/figure/colouring.hpp>
 #include <tmap/figure/drawing/legend.hpp>
-#include <tmap/figure/options.hpp>
+#include <tmap/figure/variable_names.hpp>
 
 /// From a colouring to the look of each node, and the keys that explain it.
 namespace tmap::inline v0::detail::drawing {

@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <ostream>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include <boost/range/iterator_range_core.hpp>
 
 #include <tmap/formats/json.hpp>
+#include <tmap/formats/json_listener.hpp>
 #include <tmap/formats/payload.hpp>
 #include <tmap/network/network.hpp>
 
@@ -103,7 +105,9 @@ class NetworkLoader {
     for (Index sample = 0; sample < std::ssize(rows); ++sample)
       origin.lens.row(sample) = numbers(rows[sample], axes);
     origin.lens.axes = list(graph, "axes").get<Names>();
-    const Value& shares = list(graph, "explained_variance");
+    Value shares = list(graph, "explained_variance");
+    for (Value& share : shares)
+      if (share.is_null()) share = missing;
     origin.lens.explained_variance = numbers(shares, std::ssize(shares));
     where_ = "'parameters'";
     expect(graph.at("parameters").is_object());

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include <tmap/tmap.hpp>
 #include <tmap/workflow/settings.hpp>
 
 /// Policies by name. Each kind is behind one type, so a policy is compiled once, not once per combination.
@@ -119,6 +121,29 @@ inline std::vector<Named<ChosenFilter>> filter_choices(const FilterSettings& opt
           {"knn_density", NeighbourDensity{options.neighbours}},
           {"columns", options.columns}};
 }
+
+namespace detail {
+
+/// Of the lens that the chosen filters make together.
+inline Index axis_count(const FilterSettings& options) {
+  const auto axes_of = [](const auto& filter) -> Index {
+    if constexpr (requires { filter.axes; })
+      if (!filter.axes.empty()) return std::ssize(filter.axes);
+    if constexpr (requires { filter.components; }) {
+      return filter.components;
+    } else if constexpr (requires { filter.features; }) {
+      return std::ssize(filter.features);
+    } else {
+      return 1;
+    }
+  };
+  Index axes = 0;
+  for (const std::string& name : options.names)
+    axes += std::visit(axes_of, choose(filter_choices(options), name, "filter"));
+  return axes;
+}
+
+}  // namespace detail
 
 struct ChosenCover {
   std::variant<GridCover, BalancedCover, BallCover> chosen;

@@ -2,46 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
-#include <limits>
 #include <string>
+#include <vector>
 
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
-
-#include <tmap/workflow/settings.hpp>
+#include <tmap/core/parallel.hpp>
+#include <tmap/workflow/choices.hpp>
+#include <tmap/workflow/machine_memory.hpp>
+#include <tmap/workflow/study.hpp>
 
 /// Whether a run will fit in memory.
 namespace tmap::inline v0::detail {
-
-/// The machine's bytes, or fewer if a container or a batch job is held to fewer. Unlimited where it is
-/// unknown.
-inline Index machine_memory() {
-  Index bytes = std::numeric_limits<Index>::max();
-#ifdef _SC_PHYS_PAGES
-  if (const Index pages = sysconf(_SC_PHYS_PAGES); pages > 0) bytes = pages * sysconf(_SC_PAGESIZE);
-#endif
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    // Linux's control groups, in their second version and their first. Each group above this one limits it
-    // too.
-    const bool is_unified = line.starts_with("0::/");
-    if (!is_unified && line.find(":memory:/") == std::string::npos) continue;
-    std::filesystem::path group = is_unified ? "/sys/fs" : "/sys/fs/cgroup";
-    for (const auto& part :
-         std::filesystem::path((is_unified ? "cgroup" : "memory") + line.substr(line.find('/')))) {
-      group /= part;
-      std::ifstream file(group / (is_unified ? "memory.max" : "memory.limit_in_bytes"));
-      if (Index limit = 0; file >> limit) bytes = std::min(bytes, limit);
-    }
-  }
-  return bytes;
-}
-
-/// Scores by node are kept for at most this many nodes x features, unless the settings say otherwise.
-inline constexpr Index most_kept_scores = 10'000'000;
 
 /// Bytes, by factors that were measured on runs of up to a million samples.
 struct MemoryEstimate {
@@ -65,12 +35,11 @@ struct MemoryEstimate {
                                 : 0;
     const double nodes = study.network ? static_cast<double>(num_vertices(*study.network))
                                        : std::min(samples, 15 * std::sqrt(samples));
-    const double kept =
-        settings.kept_features ? nodes * static_cast<double>(*settings.kept_features) : most_kept_scores;
+    const auto kept = static_cast<double>(settings.most_kept_features(static_cast<Index>(nodes)));
     const double factors = settings.scored == Scored::table ? 0 : columns;
     per_thread = 20e6 + 300 * samples;
     scoring = (features > 0 ? 20 * cells + 1000 * features : 0) + 50 * samples * factors + per_thread +
-              48 * (nodes * factors + std::min(kept, nodes * features));
+              48 * nodes * (factors + std::min(kept, features));
   }
 
   [[nodiscard]] double total() const { return data + network + scoring; }
@@ -81,7 +50,7 @@ struct MemoryEstimate {
     const auto samples = static_cast<double>(study.samples.size());
     if (study.network || settings.cover.name == "ball") return 6 * samples;
     const std::vector<double>& overlaps = settings.cover.grid.overlap.values();
-    const Index axes = study.lens ? study.lens->cols() : settings.filter.axis_count();
+    const Index axes = study.lens ? study.lens->cols() : axis_count(settings.filter);
     double cells = 1;
     for (Index axis = 0; axis < axes && !overlaps.empty(); ++axis)
       cells *= 1 + 2 * overlaps[std::min(axis, std::ssize(overlaps) - 1)];

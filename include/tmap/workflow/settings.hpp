@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -7,18 +8,29 @@
 #include <string_view>
 #include <vector>
 
-#include <tmap/tmap.hpp>
-#include <tmap/workflow/study.hpp>
+#include <tmap/analysis/stability.hpp>
+#include <tmap/cluster/dbscan.hpp>
+#include <tmap/cluster/hdbscan.hpp>
+#include <tmap/cluster/k_medoids.hpp>
+#include <tmap/cluster/linkage.hpp>
+#include <tmap/cover/ball_cover.hpp>
+#include <tmap/cover/grid_cover.hpp>
+#include <tmap/data/encode.hpp>
+#include <tmap/enrich/safe.hpp>
+#include <tmap/filter/columns.hpp>
+#include <tmap/filter/density.hpp>
+#include <tmap/filter/tsne.hpp>
+#include <tmap/filter/umap.hpp>
+#include <tmap/metric/minkowski.hpp>
+#include <tmap/network/nerve.hpp>
+#include <tmap/workflow/preparation.hpp>
+#include <tmap/workflow/study_files.hpp>
 
 namespace tmap::inline v0 {
 
 enum class Job { network, enrichment };
 
 enum class TableFormat { tsv, biom };
-
-inline std::string table_file_name(TableFormat format) {
-  return format == TableFormat::tsv ? "table.tsv" : "table.biom";
-}
 
 /// Which variables a run scores.
 enum class Scored { all, metadata, table };
@@ -57,19 +69,6 @@ struct FilterSettings {
   double min_distance = Umap{}.min_distance;
   GaussianDensity density{};
   Columns columns{};
-
-  /// Of the lens that they make.
-  [[nodiscard]] Index axis_count() const {
-    Index axes = 0;
-    for (const std::string& name : names) {
-      if (name == "pcoa" && !pcoa_axes.empty()) {
-        axes += std::ssize(pcoa_axes);
-      } else {
-        axes += detail::is_one_of(name, {"pcoa", "pca", "mds", "tsne", "umap"}) ? components : 1;
-      }
-    }
-    return axes;
-  }
 };
 
 struct CoverSettings {
@@ -131,6 +130,11 @@ struct RunSettings {
   FindingsSettings findings{};
   /// Without it, report.html holds nothing about single samples.
   bool reports_samples = true;
+
+  /// `kept_features`, or what stands for it on a network of so many nodes.
+  [[nodiscard]] Index most_kept_features(Index nodes) const {
+    return kept_features.value_or(std::max<Index>(1000, 10'000'000 / std::max<Index>(nodes, 1)));
+  }
 };
 
 }  // namespace tmap::inline v0

@@ -5,7 +5,8 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <string>
+#include <system_error>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -14,25 +15,9 @@
 #include <tmap/workflow/output_folder.hpp>
 #include <tmap/workflow/preparation.hpp>
 #include <tmap/workflow/sample_sieve.hpp>
+#include <tmap/workflow/study_files.hpp>
 
 namespace tmap::inline v0 {
-
-/// A table, distances or a saved network must be given. An empty path is a file that is not.
-struct StudyFiles {
-  std::filesystem::path table{};
-  /// With none, what a BIOM table says of its samples.
-  std::vector<std::filesystem::path> metadata{};
-  std::filesystem::path distances{};
-  std::filesystem::path lens{};
-  std::filesystem::path tree{};
-  /// Left out, lineages come from the table's file, or else are the features' names.
-  std::filesystem::path taxonomy{};
-  /// A saved network, or the folder of results that holds one.
-  std::filesystem::path network{};
-  std::optional<SamplesIn> samples_in{};
-  /// Of `lens`, as `LensFile::select` takes them.
-  std::vector<Index> lens_axes{};
-};
 
 /// All parts of a study, with the same samples in the same order. Only a table beside a saved network may
 /// lack some.
@@ -146,6 +131,13 @@ class StudyLoader {
     if (file.taxonomy && !steps.rank) study_.taxonomy = *std::move(file.taxonomy);
   }
 
+  [[nodiscard]] Lens chosen_lens(const LensFile& file, const Names& samples) const {
+    const std::vector<Index> axes =
+        files_->lens_axes.empty() ? first_indices(std::min(files_->ordination_axes, file.eigenvalues.size()))
+                                  : files_->lens_axes;
+    return blaming(files_->lens.string(), [&] { return file.select(samples, axes); });
+  }
+
   /// `narrow` may leave out more samples, after those that another file lacks.
   template <class Narrow>
   void join(const Names& samples, const std::filesystem::path& file, Narrow narrow) {
@@ -163,9 +155,7 @@ class StudyLoader {
     if (lens_) sieve.keep_only(lens_->samples, files_->lens);
     narrow(sieve);
     if (study_.distances) study_.distances = sieve.select(*study_.distances);
-    if (lens_)
-      study_.lens =
-          blaming(files_->lens.string(), [&] { return lens_->select(sieve.samples(), files_->lens_axes); });
+    if (lens_) study_.lens = chosen_lens(*lens_, sieve.samples());
     study_.samples = study_.network ? origin(*study_.network).samples : sieve.samples();
     note(sieve.left_out());
   }

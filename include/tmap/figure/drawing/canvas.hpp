@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,7 +13,7 @@
 #include <Eigen/Geometry>
 
 #include <tmap/figure/drawing/lettering.hpp>
-#include <tmap/io/graphml_writer.hpp>
+#include <tmap/io/xml_text.hpp>
 
 namespace tmap::inline v0::detail::drawing {
 

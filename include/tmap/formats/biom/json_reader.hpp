@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
 #include <deque>
 #include <numeric>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -13,7 +16,8 @@
 
 #include <tmap/core/execution.hpp>
 #include <tmap/formats/biom/contents.hpp>
-#include <tmap/formats/json.hpp>
+#include <tmap/formats/json_listener.hpp>
+#include <tmap/io/number_text.hpp>
 
 namespace tmap::inline v0::detail {
 

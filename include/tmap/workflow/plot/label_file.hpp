@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 
 #include <tmap/data/metadata.hpp>
-#include <tmap/data/taxonomy.hpp>
 #include <tmap/figure/options.hpp>
 #include <tmap/formats/payload.hpp>
 #include <tmap/io/sheet.hpp>
