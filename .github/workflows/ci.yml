@@ -1,0 +1,62 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  debian:
+    name: Debian 12, ${{ matrix.script }}
+    strategy:
+      fail-fast: false
+      matrix:
+        script: [.ci/run, ./run portability]
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 90
+    steps:
+      # Without git, the checkout would not be a repository.
+      - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends bzip2 ca-certificates curl git
+      - uses: actions/checkout@v5
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+          generate-run-shell: false
+      - run: ${{ matrix.script }}
+
+  macos:
+    name: macOS
+    runs-on: macos-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: brew install boost cli11 doctest eigen hdf5 libzip nlohmann-json pkgconf
+      - run: cmake -B build -DTMAP_BUILD_TESTS=ON -DCMAKE_PREFIX_PATH="$(brew --prefix)"
+      - run: cmake --build build --parallel 2
+      - run: ctest --test-dir build --parallel 2 --output-on-failure
+
+  windows:
+    name: Windows, MSVC
+    runs-on: windows-latest
+    timeout-minutes: 120
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+      # Installing our own port brings its dependencies, and tries it against the real registry.
+      - run: vcpkg install --triplet x64-windows --overlay-ports=cmake/vcpkg 'tmap[formats]' cli11 doctest
+      - run: cmake -B build -DTMAP_BUILD_TESTS=ON --toolchain "$VCPKG_INSTALLATION_ROOT/scripts/buildsystems/vcpkg.cmake"
+      - run: cmake --build build --config Release --parallel 2
+      - run: ctest --test-dir build --build-config Release --parallel 2 --output-on-failure
