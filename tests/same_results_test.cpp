@@ -1,4 +1,4 @@
-// The findings on a simulated cohort, to the digits that the result files have. If TMAP_RESULTS names a file,
+// The findings on a simulated cohort, to six digits. If TMAP_RESULTS names a file,
 // the first build to run this writes them there, and other builds must match it.
 
 #include <cstdlib>
@@ -8,7 +8,7 @@
 namespace {
 
 void describe_network(std::ostream& out, const tmap::Network& network) {
-  tmap::write_lens(out, network);
+  out << origin(network).lens << '\n';
   tmap::write_members(out, network);
   tmap::write_edges(out, network);
 }

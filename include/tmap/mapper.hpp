@@ -107,7 +107,8 @@ Clustering cluster_best_cover(const C& cover, const Lens& lens, const K& cluster
     if (failures == 0) best = std::move(tried);
     if (best.coverage >= enough_coverage || failures == patience) break;
   }
-  return best.coverage >= 0 ? best : cluster_cover(cover, lens, clusterer, space, execution);
+  if (best.coverage >= 0) return best;
+  return cluster_cover(cover, lens, clusterer, space, execution);
 }
 
 /// If the cover is automatic and cannot keep enough samples, tries the clusterer's fallbacks.

@@ -14,6 +14,10 @@
 #error "tmap marks missing values with NaN: compile without -ffast-math, or add -fno-finite-math-only"
 #endif
 
+#if defined(min) || defined(max)
+#error "min and max are macros here: define NOMINMAX before including <windows.h>"
+#endif
+
 namespace tmap::inline v0 {
 
 /// A position or a count. It is 64 bits wide, so products of two sample counts are safe.

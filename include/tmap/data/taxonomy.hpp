@@ -45,10 +45,10 @@ namespace detail {
 /// The rank that is called `word`, in any case.
 inline std::optional<Rank> find_rank(std::string_view word) {
   const std::string folded = word.size() <= 10 ? fold(word) : "";
-  const auto* found =
-      std::ranges::find(rank_names, folded == "domain" ? rank_names[0] : std::string_view(folded));
-  return found == rank_names.end() ? std::nullopt
-                                   : std::optional(static_cast<Rank>(found - rank_names.begin()));
+  const Index place =
+      std::ranges::find(rank_names, folded == "domain" ? rank_names[0] : std::string_view(folded)) -
+      rank_names.begin();
+  return place == std::ssize(rank_names) ? std::nullopt : std::optional(static_cast<Rank>(place));
 }
 
 /// The rank that a prefix such as "g__" gives.

@@ -15,10 +15,11 @@ namespace tmap::inline v0 {
 inline RowMatrix all_distances(const AnySpace& space, Ids samples, const Execution& execution = {}) {
   const detail::Tiling tiling{std::ssize(samples)};
   if (tiling.count * tiling.count > execution.memory_budget / Index{sizeof(double)}) {
-    throw InvalidArgument(detail::message("all distances among ", tiling.count, " samples would take ",
-                                          detail::block_count(tiling.count * tiling.count, 1 << 17),
-                                          " MiB, and the memory budget is ", execution.memory_budget >> 20,
-                                          " MiB; raise it with --memory, or take fewer samples at a time"));
+    throw InvalidArgument(detail::message(
+        "all distances among ", tiling.count, " samples would take ",
+        detail::block_count(tiling.count * tiling.count, 1 << 17), " MiB, and the memory budget is ",
+        execution.memory_budget >> 20,
+        " MiB; raise it (--memory, or Execution::memory_budget), or take fewer samples at a time"));
   }
   auto all = detail::large_matrix<RowMatrix>(tiling.count, tiling.count);
   parallel_for(execution, "distances", tiling.strips(), [&](Index task) {

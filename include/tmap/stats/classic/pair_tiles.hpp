@@ -66,10 +66,10 @@ inline PairTiles<double> measure_pairs(const AnySpace& space, Ids samples, Index
                                        const Execution& execution) {
   const Index bytes = std::ssize(samples) * std::ssize(samples) / 2 * bytes_per_pair;
   if (bytes > execution.memory_budget) {
-    throw InvalidArgument(message("this test on ", samples.size(), " samples would take ",
-                                  block_count(bytes, 1 << 20), " MiB, and the memory budget is ",
-                                  execution.memory_budget >> 20,
-                                  " MiB; raise it with --memory, or take fewer samples"));
+    throw InvalidArgument(
+        message("this test on ", samples.size(), " samples would take ", block_count(bytes, 1 << 20),
+                " MiB, and the memory budget is ", execution.memory_budget >> 20,
+                " MiB; raise it (--memory, or Execution::memory_budget), or take fewer samples"));
   }
   PairTiles<double> pairs(std::ssize(samples));
   const Tiling& tiling = pairs.tiling();
