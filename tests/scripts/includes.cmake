@@ -1,8 +1,9 @@
-# Folders depend one way: each header includes only what the table in docs/architecture.md allows its folder.
+# Folders depend one way: each header includes only what the first table of docs/architecture.md allows its folder.
 # No header defines a macro, and only the folders that may include `formats` need a compiled library.
 
 cmake_policy(VERSION 3.21)
 file(READ ${SOURCE_DIR}/docs/architecture.md page)
+string(REGEX REPLACE "\n## .*" "" page "${page}")
 string(REGEX MATCHALL "\n\\| `[a-z_.]+` \\|[^|]*\\|" rows "${page}")
 set(above "")
 foreach(row IN LISTS rows)
