@@ -110,6 +110,36 @@ TEST_CASE("a clusterer is prepared whether or not it takes an execution context"
   CHECK(tmap::prepare_clusterer(Halves{}, euclidean_space(column({0, 1, 2, 3}))).middle == 2);
 }
 
+namespace {
+
+struct MismatchedTerms : tmap::detail::Squares {
+  template <class Pack>
+  [[gnu::always_inline]] static Pack overlap(const Pack& a, const Pack& b) {
+    return min(a, b);
+  }
+};
+
+double first_gap(tmap::Row a, tmap::Row b) { return std::abs(a[0] - b[0]); }
+
+}  // namespace
+
+TEST_CASE("an overlap that does not go with its difference is refused") {
+  const tmap::Table sparse(random_abundances(20, 200, 0.02, 1));
+  const auto finish = [](const tmap::PairSums& sums) { return sums.differences; };
+  check_mentions(
+      complaint<tmap::PolicyError>([&] { return tmap::SumKernel(sparse, MismatchedTerms{}, finish); }),
+      {"overlap(a, b) must be"});
+}
+
+TEST_CASE("a plain function makes a space, and a new lens is all zeros") {
+  CHECK(tmap::distance(tmap::TableSpace(tmap::Table(column({1, 4})), first_gap), 0, 1) == 3);
+  for (int reuse = 0; reuse < 2; ++reuse) {
+    tmap::Lens lens(Index{9}, 2);
+    CHECK(lens == Eigen::MatrixXd::Zero(9, 2));
+    lens.setConstant(7);
+  }
+}
+
 TEST_CASE("a prepared metric's distances are checked") {
   struct Constant {
     double distance;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <string>
 
 #include <tmap/core/types.hpp>
@@ -18,6 +19,11 @@ struct Lens : Eigen::MatrixXd {
   Index landmarks = 0;
 
   Lens() = default;
+
+  /// All zeros.
+  template <std::integral Rows, std::integral Columns>
+  Lens(const Rows& samples, const Columns& axis_count)
+      : Eigen::MatrixXd(Eigen::MatrixXd::Zero(static_cast<Index>(samples), static_cast<Index>(axis_count))) {}
 
   template <class Derived>
   Lens(const Eigen::EigenBase<Derived>& coordinates)  // NOLINT(*-explicit-*): a filter may return any matrix

@@ -80,4 +80,8 @@ class TableSpace {
   std::shared_ptr<LazySketch> sketch_ = std::make_shared<LazySketch>();
 };
 
+/// Takes the metric by value, so that a function becomes a pointer.
+template <class M>
+TableSpace(Table, M) -> TableSpace<M>;
+
 }  // namespace tmap::inline v0

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -78,6 +79,7 @@ class SumKernel {
       throw InvalidArgument("sample " + detail::quote(table_.samples()[i]) +
                             " has values too large to measure");
     }
+    if (!table_.is_dense()) check_overlaps();
   }
 
   void fill(Ids rows, Ids columns, Tile& tile) const {
@@ -99,6 +101,27 @@ class SumKernel {
  private:
   using Differences = detail::AddDifferences<T>;
   using Overlaps = detail::AddOverlaps<T>;
+
+  /// An `overlap` that does not go with its `difference` would give wrong distances, so a few pairs are
+  /// summed both ways.
+  void check_overlaps() const {
+    const Index count = table_.sample_count();
+    for (Index first = 0; first < count; first += detail::block_count(count, 8)) {
+      for (const Index second : {first, (first + 1) % count}) {
+        const double sizes = sizes_[first] + sizes_[second];
+        const double direct =
+            detail::fold_pair(Differences{terms_}, table_.cells(first), table_.cells(second));
+        const double derived =
+            sizes - 2 * detail::fold_pair(Overlaps{terms_}, table_.cells(first), table_.cells(second));
+        if (std::abs(derived - direct) > 1e-6 * (sizes + direct) + std::numeric_limits<double>::min()) {
+          throw PolicyError(
+              detail::message("the Metric's overlap(a, b) must be (difference(a, 0) + difference(0, b) - "
+                              "difference(a, b)) / 2, but it makes differences of ",
+                              direct, " into ", derived));
+        }
+      }
+    }
+  }
 
   /// For near twins the subtraction leaves too few digits, so their differences are summed directly.
   [[nodiscard]] double differences_from(const PairSums& pair, double overlaps) const {
