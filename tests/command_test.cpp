@@ -12,6 +12,10 @@
 
 namespace {
 
+/// Goes before a command, and a fault after it. The leak sanitizer cannot work in a traced process.
+constexpr std::string_view failing_rename =
+    "ASAN_OPTIONS=detect_leaks=0 strace -qq -o /dev/null -e trace=/^rename -e inject=/^rename:";
+
 /// Runs the command in a scratch folder.
 struct Shell : Scratch {
   std::string output;
@@ -19,8 +23,8 @@ struct Shell : Scratch {
   int tmap(const std::string& arguments, const std::string& before = "") {
     const std::string line =
         "cd '" + path.string() + "' && " + before + " '" TMAP_COMMAND "' " + arguments + " > log 2>&1";
-    const int status =
-        std::system(line.c_str());  // NOLINT(*-env33-c, concurrency-mt-unsafe): the thing under test
+    // NOLINTNEXTLINE(*-env33-c, *-command-processor, concurrency-mt-unsafe): the thing under test
+    const int status = std::system(line.c_str());
     output = read("log");
     return WEXITSTATUS(status);
   }
@@ -300,9 +304,7 @@ TEST_CASE_FIXTURE(CohortShell, "a kill or a failure at any step of replacing res
       succeed(earlier);
       write("out/notes.txt", "mine");
       const auto before = files("out", ".tsv");
-      const int status = tmap(
-          later, tmap::detail::message("strace -qq -o /dev/null -e trace=/^rename -e inject=/^rename:", fault,
-                                       ":when=", step));
+      const int status = tmap(later, tmap::detail::message(failing_rename, fault, ":when=", step));
       const bool is_kept = fs::exists(path / "out/tmap-earlier-results");
       const auto whole = files(is_kept ? "out/tmap-earlier-results" : "out", ".tsv");
       REQUIRE((whole == before || whole == files("new", ".tsv")));
@@ -319,7 +321,7 @@ TEST_CASE_FIXTURE(CohortShell, "a kill or a failure at any step of replacing res
 
 TEST_CASE_FIXTURE(CohortShell, "a failure while the first results are moved in leaves none of them") {
   CHECK(tmap("network --table in/table.tsv --resolution 5 --out out",
-             "strace -qq -o /dev/null -e trace=/^rename -e inject=/^rename:error=ENOSPC:when=4") == 1);
+             tmap::detail::message(failing_rename, "error=ENOSPC:when=4")) == 1);
   CHECK(files("out", ".tsv").empty());
 }
 
@@ -555,4 +557,26 @@ TEST_CASE("scores by node are kept for ten million, but for at least 1,000 featu
   CHECK(tmap::RunSettings().most_kept_features(2'000) == 5'000);
   CHECK(tmap::RunSettings().most_kept_features(50'000) == 1'000);
   CHECK(tmap::RunSettings{.kept_features = 3}.most_kept_features(50'000) == 3);
+}
+
+TEST_CASE_FIXTURE(CohortShell, "--where gives what a table of those samples alone would") {
+  const tmap::Cohort cohort = tmap::simulate({.samples = 300, .features = 60});
+  Indices chosen;
+  for (Index i = 0; i < 300; ++i) {
+    const std::string& diet = cohort.metadata.column("diet").cells[i];
+    if ((diet == "vegan" || diet == "omnivore") && cohort.metadata.column("left_handed").cells[i] == "no")
+      chosen.push_back(i);
+  }
+  write("some.tsv", text_of(tmap::select_samples(cohort.table, chosen)));
+  succeed("run --table some.tsv --metadata in/metadata.tsv --permutations 500 --out alone");
+  succeed(run + "--where diet=Vegan left_handed=no --where diet=omnivore --out chosen");
+  check_mentions(output,
+                 {"Read 300 samples", tmap::detail::message("; ", chosen.size(), " samples are used")});
+  CHECK(files("chosen", ".tsv") == files("alone", ".tsv"));
+  CHECK(record("chosen")["where"] == "diet is Vegan or omnivore, and left_handed is no");
+
+  fail(run + "--where diet=raw --out none", 1, {"'raw'", "'diet'", "'vegan'"});
+  fail(run + "--where diets=vegan --out none", 1, {"no column called 'diets'"});
+  fail(run + "--where vegan --out none", 2, {"--where", "COLUMN=LEVEL"});
+  fail("run --table in/table.tsv --where diet=vegan --out none", 1, {"needs metadata"});
 }

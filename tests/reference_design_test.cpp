@@ -50,7 +50,7 @@ struct Cohort {
     REQUIRE(found.subjects);
     Eigen::VectorX<Index> subjects =
         found.subjects.value_or(tmap::DesignColumn{}).values.unaryExpr([](double id) {
-          return std::isnan(id) ? -1 : Index(id);
+          return std::isnan(id) ? -1 : static_cast<Index>(id);
         });
     for (Index next = subjects.maxCoeff() + 1; Index & subject : subjects)
       subject = subject < 0 ? next++ : subject;

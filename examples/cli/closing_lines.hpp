@@ -24,9 +24,13 @@ namespace cli {
 using tmap::detail::counted;
 
 inline void print_what_was_read(std::ostream& out, const tmap::Study& study) {
-  out << "Read " << counted(std::ssize(study.samples), "sample");
+  // Beside a saved network, a sample that the table lacks is still used.
+  const tmap::Index dropped =
+      study.network ? 0 : std::ranges::count(study.left_out, "sample", &tmap::Omission::kind);
+  out << "Read " << counted(std::ssize(study.samples) + dropped, "sample");
   if (study.tables) out << " x " << counted(study.tables->counts.feature_count(), "feature");
   if (study.metadata) out << " and " << counted(std::ssize(study.metadata->columns), "metadata column");
+  if (dropped > 0) out << "; " << study.samples.size() << " samples are used";
   out << ".\n";
   if (study.orientation.is_assumed) {
     out << "Took the table's rows, such as " << tmap::detail::quote(study.samples[0])
@@ -78,10 +82,11 @@ inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap
   constexpr tmap::Index most = 5;
   const bool is_table = source == tmap::Source::table;
   tmap::Summary rows = is_table ? result.ranking() : result.analysis.enriched;
-  std::erase_if(rows, [&](const tmap::SummaryRow& row) {
-    return row.source != source ||
-           (!is_table && result.variables->design.has_subjects_in(result.variables->column(row.variable)));
-  });
+  std::erase_if(rows, [&](const tmap::SummaryRow& row) { return row.source != source; });
+  const auto is_subject = [&](const tmap::SummaryRow& row) {
+    return result.variables->design.has_subjects_in(result.variables->column(row.variable));
+  };
+  const bool skips_subjects = !is_table && std::erase_if(rows, is_subject) > 0;
   const tmap::Index scored = std::ssize(rows);
   if (scored == 0) return;
   std::erase_if(rows, [](const tmap::SummaryRow& row) { return row.enriched_nodes == 0; });
@@ -90,7 +95,7 @@ inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap
       << rows.size() << " of " << counted(scored, is_table ? "feature" : "metadata variable")
       << (rows.size() == 1 ? " is" : " are") << " enriched somewhere"
       << (is_table ? " (features built the network, so they describe it)" : "")
-      << (rows.empty() ? ".\n" : ":\n");
+      << (skips_subjects ? " (not counting the subjects themselves)" : "") << (rows.empty() ? ".\n" : ":\n");
   if (!rows.empty()) out << "    score  nodes  samples  name\n";
   rows.resize(std::min(most, std::ssize(rows)));
   for (const tmap::SummaryRow& row : rows) {

@@ -175,11 +175,23 @@ void add_output(FlagSet& flags, Command command, tmap::RunSettings& settings) {
       ->required();
 }
 
-void add_study(FlagSet& flags, tmap::RunSettings& settings, bool scores) {
+void add_study(FlagSet& flags, tmap::RunSettings& settings, bool scores, bool chooses_samples) {
   flags.texts("--metadata", "FILE",
               scores ? "Host factors, a row per sample with its id first"
-                     : "Used only for its ids, which show which way round the table lies",
+                     : "For --where; and its ids show which way round the table lies",
               [&](const tmap::Names& paths) { settings.files.metadata.assign(paths.begin(), paths.end()); });
+  if (chooses_samples) {
+    flags.texts("--where", "COLUMN=LEVEL",
+                "Use only the samples that have one of the levels given for each column",
+                [&](const tmap::Names& conditions) {
+                  for (const std::string& condition : conditions) {
+                    const std::size_t sign = condition.find('=');
+                    if (sign == std::string::npos)
+                      throw CLI::ValidationError("--where", "write it as COLUMN=LEVEL");
+                    settings.files.where[condition.substr(0, sign)].push_back(condition.substr(sign + 1));
+                  }
+                });
+  }
   add_table(flags, settings);
 }
 
@@ -203,7 +215,7 @@ void add_flags(FlagSet flags, Command command, const PolicyNames& names, Request
               "The results of 'tmap run' or 'tmap network', or their network.json")
         ->type_name("DIR")
         ->required();
-  if (!is({simulate})) add_study(flags, settings, is({run, enrich, test, select_axes}));
+  if (!is({simulate})) add_study(flags, settings, is({run, enrich, test, select_axes}), !is({enrich}));
   if (is({run, network, test, tune, select_axes, distances})) add_metric(flags, settings, names);
   if (is({run, network, tune, select_axes})) add_cluster_metric(flags, settings, names);
   if (is({run, network, test, tune, select_axes})) add_lens(flags, settings, names);

@@ -63,7 +63,7 @@ inline CoenrichmentNetwork pairs_in_page(const CoenrichmentNetwork& all, Ids pla
     return copies[vertex];
   };
   for (const auto& pair : boost::make_iterator_range(edges(all))) {
-    if (static_cast<Index>(num_edges(kept)) == most) break;
+    if (std::cmp_equal(num_edges(kept), most)) break;
     const std::size_t first = source(pair, all);
     const std::size_t second = target(pair, all);
     if (places[all[first].variable] == absent || places[all[second].variable] == absent) continue;

@@ -14,6 +14,7 @@
 #include <tmap/formats/saved_network.hpp>
 #include <tmap/workflow/output_folder.hpp>
 #include <tmap/workflow/preparation.hpp>
+#include <tmap/workflow/sample_choice.hpp>
 #include <tmap/workflow/sample_sieve.hpp>
 #include <tmap/workflow/study_files.hpp>
 
@@ -153,6 +154,9 @@ class StudyLoader {
     if (study_.network) sieve.keep_only(origin(*study_.network).samples, files_->network);
     if (study_.distances) sieve.keep_only(study_.distances->samples(), files_->distances);
     if (lens_) sieve.keep_only(lens_->samples, files_->lens);
+    if (!study_.metadata && !files_->where.empty())
+      throw InvalidArgument("choosing samples by a column needs metadata");
+    if (study_.metadata) keep_where(sieve, *study_.metadata, files_->where);
     narrow(sieve);
     if (study_.distances) study_.distances = sieve.select(*study_.distances);
     if (lens_) study_.lens = chosen_lens(*lens_, sieve.samples());

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <tmap/io/table_file.hpp>
@@ -25,6 +27,8 @@ struct StudyFiles {
   std::vector<Index> lens_axes{};
   /// With no `lens_axes`, an ordination gives its first so many, or all that it has.
   Index ordination_axes = 2;
+  /// Only the samples are used that have, in each of these metadata columns, one of its levels here.
+  std::map<std::string, Names> where{};
 };
 
 }  // namespace tmap::inline v0

@@ -87,6 +87,7 @@ function preparation(p) {
     p.normalize && p.normalize !== "none" && named(p.normalize) + settings(p, ["pseudocount"]),
   ].filter((step) => typeof step === "string");
   return [
+    p.where && `Only samples whose ${p.where} were used.`,
     p.min_depth && `Samples with fewer than ${whole(Number(p.min_depth))} reads were removed.`,
     steps.length > 0 && `Abundances were ${list(steps)}.`,
   ];

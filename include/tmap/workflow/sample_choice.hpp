@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <tmap/data/metadata.hpp>
+#include <tmap/workflow/sample_sieve.hpp>
+
+namespace tmap::inline v0::detail {
+
+/// Keeps the samples that have, in each column of `wanted`, one of its levels. Spellings that `encode` would
+/// join count as one level.
+inline void keep_where(SampleSieve& sieve, const Metadata& metadata,
+                       const std::map<std::string, Names>& wanted) {
+  for (const auto& [name, levels] : wanted) {
+    const Names& cells = metadata.column(name).cells;
+    Names keys;
+    for (const std::string& cell : cells) keys.push_back(level_key(cell));
+    std::vector<bool> is_wanted(cells.size());
+    for (const std::string& level : levels) {
+      const std::string key = level_key(level);
+      for (Index row = 0; row < std::ssize(keys); ++row) is_wanted[row] = is_wanted[row] || keys[row] == key;
+      if (std::ranges::count(keys, key) > 0) continue;
+      Names present = cells;
+      std::ranges::sort(present);
+      present.erase(std::ranges::unique(present).begin(), present.end());
+      throw InvalidArgument(message("no sample has ", quote(level), " in the column ", quote(name),
+                                    ", which has ", quote_some(present, 8)));
+    }
+    const std::vector<Index> rows = find_each(sieve.samples(), metadata.samples);
+    sieve.drop_if([&](Index i) { return rows[i] == absent || !is_wanted[rows[i]]; }, "not chosen by " + name);
+  }
+}
+
+}  // namespace tmap::inline v0::detail
