@@ -23,6 +23,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION
   # There doctest would name its tests by their lines, which repeat within a unit.
   target_compile_definitions(tmap_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
   target_compile_options(tmap_tests PRIVATE -Wno-c2y-extensions)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # On the tests' tiny arrays these warn of paths that are never taken. The address sanitizer checks those that are.
+  target_compile_options(tmap_tests PRIVATE -Wno-array-bounds -Wno-free-nonheap-object)
 endif()
 
 if(command IN_LIST suites)
