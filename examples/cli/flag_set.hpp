@@ -35,12 +35,7 @@ inline constexpr Range counts{1, 1e9};
 inline constexpr Range shares{0, 1};
 inline constexpr Range percentiles{0, 100};
 
-template <class Value>
-std::string joined(const std::vector<Value>& values, std::string_view separator) {
-  std::string text;
-  for (const Value& value : values) text += tmap::detail::message(text.empty() ? "" : separator, value);
-  return text;
-}
+using tmap::detail::joined;
 
 /// Adds flags to one subcommand, under the heading that was last given.
 class FlagSet {

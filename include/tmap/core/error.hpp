@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include <tmap/core/types.hpp>
 
@@ -61,6 +62,13 @@ template <class... Parts>
   (add_part<std::conditional_t<std::convertible_to<Parts, std::string_view>, std::string_view, const Parts&>>(
        text, parts),
    ...);
+  return text;
+}
+
+template <class Value>
+std::string joined(const std::vector<Value>& values, std::string_view separator) {
+  std::string text;
+  for (std::size_t i = 0; i < values.size(); ++i) text += message(i > 0 ? separator : "", values[i]);
   return text;
 }
 

@@ -74,7 +74,8 @@ inline IndexLists each_alone(Index count) {
 }
 
 /// Rising, without repeats.
-inline std::vector<Index> distinct(std::vector<Index> items) {
+template <class Item = Index>
+std::vector<Item> distinct(std::vector<Item> items) {
   std::ranges::sort(items);
   items.erase(std::ranges::unique(items).begin(), items.end());
   return items;

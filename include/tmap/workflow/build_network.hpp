@@ -100,12 +100,10 @@ inline Parameters run_parameters(const Study& study, const RunSettings& settings
   };
   if (uses(Minkowski::name)) parameters["minkowski_p"] = settings.metric.minkowski.p;
   if (uses(GeneralizedUnifrac::name)) parameters["unifrac_alpha"] = settings.metric.unifrac_alpha;
-  std::string conditions;
-  for (const auto& [column, levels] : settings.files.where) {
-    conditions += message(conditions.empty() ? "" : ", and ", column, " is ");
-    for (Index i = 0; i < std::ssize(levels); ++i) conditions += (i > 0 ? " or " : "") + levels[i];
-  }
-  if (!conditions.empty()) parameters["where"] = conditions;
+  Names conditions;
+  for (const auto& [column, levels] : settings.files.where)
+    conditions.push_back(message(column, " is ", joined(levels, " or ")));
+  if (!conditions.empty()) parameters["where"] = joined(conditions, ", and ");
   parameters["network_seed"] = static_cast<Index>(settings.seed);
   return parameters;
 }

@@ -18,19 +18,16 @@ inline void keep_where(SampleSieve& sieve, const Metadata& metadata,
     const Names& cells = metadata.column(name).cells;
     Names keys;
     for (const std::string& cell : cells) keys.push_back(level_key(cell));
-    std::vector<bool> is_wanted(cells.size());
+    Names wanted_keys;
     for (const std::string& level : levels) {
-      const std::string key = level_key(level);
-      for (Index row = 0; row < std::ssize(keys); ++row) is_wanted[row] = is_wanted[row] || keys[row] == key;
-      if (std::ranges::count(keys, key) > 0) continue;
-      Names present = cells;
-      std::ranges::sort(present);
-      present.erase(std::ranges::unique(present).begin(), present.end());
+      if (std::ranges::count(keys, wanted_keys.emplace_back(level_key(level))) > 0) continue;
       throw InvalidArgument(message("no sample has ", quote(level), " in the column ", quote(name),
-                                    ", which has ", quote_some(present, 8)));
+                                    ", which has ", quote_some(distinct(cells), 8)));
     }
     const std::vector<Index> rows = find_each(sieve.samples(), metadata.samples);
-    sieve.drop_if([&](Index i) { return rows[i] == absent || !is_wanted[rows[i]]; }, "not chosen by " + name);
+    sieve.drop_if(
+        [&](Index i) { return rows[i] == absent || std::ranges::count(wanted_keys, keys[rows[i]]) == 0; },
+        "not chosen by " + name);
   }
 }
 
