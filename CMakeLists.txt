@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/tmap/version.hpp)
 file(STRINGS include/tmap/version.hpp version_line REGEX "version = ")
@@ -14,7 +14,6 @@ option(TMAP_BUILD_TESTS "Build the tests and examples" OFF)
 option(TMAP_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TMAP_FORMATS "Provide tmap::formats, which needs HDF5, libzip, zlib, Expat and nlohmann-json" ${PROJECT_IS_TOP_LEVEL})
 option(TMAP_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
-option(TMAP_WARNINGS_AS_ERRORS "Treat warnings in tmap's own programs as errors" OFF)
 set(TMAP_DATA_DIR "$ENV{TMAP_DATA_DIR}" CACHE PATH "Folder with data/ and reference/, for tests and benchmarks")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -22,7 +21,6 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cmake/library.cmake)
-include(cmake/programs.cmake)
 if(TMAP_INSTALL)
   include(cmake/install.cmake)
 endif()
@@ -30,6 +28,9 @@ if(TMAP_INSTALL AND TMAP_BUILD_COMMAND AND PROJECT_IS_TOP_LEVEL)
   include(cmake/packages.cmake)
 endif()
 
+if(TMAP_BUILD_COMMAND OR TMAP_BUILD_TESTS OR TMAP_BUILD_BENCHMARKS)
+  include(cmake/programs.cmake)
+endif()
 if(TMAP_BUILD_COMMAND OR TMAP_BUILD_TESTS)
   add_subdirectory(examples)
 endif()

@@ -69,7 +69,7 @@ class Tmap(ConanFile):
             self.info.clear()
 
     def validate(self) -> None:
-        check_min_cppstd(self, 20)
+        check_min_cppstd(self, 23 if self.options.command else 20)
 
     def layout(self) -> None:
         cmake_layout(self)

@@ -1,6 +1,6 @@
 channels: [conda-forge]
 dependencies:
-  - python=3.12
+  - python=3.13  # The newest that python-calamine is packaged for.
   - numpy
   - scipy
   - pandas

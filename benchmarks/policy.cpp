@@ -10,6 +10,7 @@
 #include <fstream>
 #include <functional>
 #include <iostream>
+#include <print>
 #include <string>
 #include <vector>
 
@@ -102,7 +103,7 @@ int main(int argc, char** argv) try {
   std::ofstream out(arguments[2], std::ios::binary);
   // NOLINTNEXTLINE(*-reinterpret-cast): streams write bytes
   out.write(reinterpret_cast<const char*>(result.data()), result.size() * 8);
-  std::cout << best << '\n';
+  std::println("{}", best);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

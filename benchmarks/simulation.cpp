@@ -12,6 +12,7 @@
 #include <iostream>
 #include <memory>
 #include <numbers>
+#include <print>
 #include <string>
 #include <vector>
 
@@ -105,8 +106,8 @@ class Landscape {
     const auto permanova = tmap::permanova(distances_, variables, options);
     const auto anosim = tmap::anosim(distances_, variables, options);
     for (Index i = 0; i < variables.size(); ++i)
-      std::cout << label << '\t' << (i < planted) << '\t' << ours[i].p << '\t' << envfit[i].p << '\t'
-                << permanova[i].p << '\t' << anosim[i].p << '\t' << name(ours[i].pattern) << '\n';
+      std::println("{}\t{:d}\t{}\t{}\t{}\t{}\t{}", label, i < planted, ours[i].p, envfit[i].p, permanova[i].p,
+                   anosim[i].p, name(ours[i].pattern));
   }
 
  private:
@@ -194,7 +195,7 @@ void power_study(const tmap::Table& counts) {
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  std::cout << "scenario\tlevel\tplanted\ttmap\tenvfit\tPERMANOVA\tANOSIM\tpattern\n";
+  std::println("scenario\tlevel\tplanted\ttmap\tenvfit\tPERMANOVA\tANOSIM\tpattern");
   if (arguments.size() == 2 && arguments[0] == "roc") {
     for (std::uint64_t repeat = 0; repeat < std::stoull(arguments[1]); ++repeat) paper_study(repeat);
   } else if (!arguments.empty() && arguments[0] == "power") {

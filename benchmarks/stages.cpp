@@ -46,8 +46,7 @@ tmap::Enrichment scattered_patches(const tmap::Network& network, tmap::Index var
 void add_stages(const std::string& cohort, const tmap::Table& counts, tmap::Index resolution) {
   std::ostringstream text;
   tmap::write_table(text, counts);
-  // NOLINTNEXTLINE(modernize-make-shared): an aggregate
-  const std::shared_ptr<const Inputs> inputs(new Inputs{text.str(), {resolution}});
+  const auto inputs = std::make_shared<const Inputs>(text.str(), tmap::GridCover{resolution});
   const auto add = [&](const std::string& stage, const auto& work) {
     const auto repeat = [inputs, work](benchmark::State& state) {
       while (state.KeepRunning()) benchmark::DoNotOptimize(work(*inputs));

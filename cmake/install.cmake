@@ -7,7 +7,7 @@ include(GNUInstallDirs)
 install(DIRECTORY include/tmap TYPE INCLUDE PATTERN report/page EXCLUDE)
 
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/tmap)
-write_basic_package_version_file(tmap-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(tmap-config-version.cmake COMPATIBILITY SemanticVersion ARCH_INDEPENDENT)
 install(FILES cmake/tmap-config.cmake ${PROJECT_BINARY_DIR}/tmap-config-version.cmake DESTINATION ${package_dir})
 install(TARGETS tmap EXPORT tmap-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tmap-targets NAMESPACE tmap:: DESTINATION ${package_dir})

@@ -1,6 +1,6 @@
 # find_package(tmap) gives tmap::tmap; find_package(tmap COMPONENTS formats) adds tmap::formats.
 
-cmake_policy(VERSION 3.21)
+cmake_policy(VERSION 4.4)
 include(CMakeFindDependencyMacro)
 if(NOT TARGET Eigen3::Eigen)
   find_dependency(Eigen3 NO_MODULE)

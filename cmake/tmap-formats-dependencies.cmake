@@ -5,9 +5,10 @@
 # pkg-config: FindHDF5 would need a C compiler in the user's project, and Debian's package file for libzip is a fatal
 # error without libzip's programs.
 function(tmap_find_c_library result package module)
-  list(APPEND CMAKE_IGNORE_PREFIX_PATH / /usr)
-  find_package(${package} QUIET CONFIG NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
-  list(REMOVE_ITEM CMAKE_IGNORE_PREFIX_PATH / /usr)
+  block(SCOPE_FOR VARIABLES)
+    list(APPEND CMAKE_IGNORE_PREFIX_PATH / /usr)
+    find_package(${package} QUIET CONFIG NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
+  endblock()
   foreach(target IN LISTS ARGN)
     if(TARGET ${target})
       set(${result} ${target} PARENT_SCOPE)

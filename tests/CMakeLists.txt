@@ -3,7 +3,7 @@ find_package(doctest REQUIRED)
 set(library_suites core table transform space metric unifrac encode pcoa filter embedding cover dbscan clusterer mapper
                    network safe analysis association scale layout same_results)
 set(file_suites figure report delimited text_formats formats saved_network reference reference_design reference_files)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+if(LINUX AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND file_suites command) # It needs a shell and strace.
 endif()
 set(TMAP_SUITES "" CACHE STRING "Build only these test suites, such as 'safe;mapper'")
@@ -19,11 +19,11 @@ target_link_libraries(tmap_tests PRIVATE tmap::formats doctest::doctest)
 target_compile_definitions(tmap_tests PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}" TMAP_COMMAND="$<TARGET_FILE:tmap_cli>"
                                               TMAP_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # There doctest would name its tests by their lines, which repeat within a unit.
   target_compile_definitions(tmap_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
   target_compile_options(tmap_tests PRIVATE -Wno-c2y-extensions)
-elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # On the tests' tiny arrays these warn of paths that are never taken. The address sanitizer checks those that are.
   target_compile_options(tmap_tests PRIVATE -Wno-array-bounds -Wno-free-nonheap-object)
 endif()
@@ -50,6 +50,7 @@ endforeach()
 # Only './run fuzz' and the linter build this.
 add_library(tmap_fuzz_target OBJECT EXCLUDE_FROM_ALL fuzz.cpp)
 target_link_libraries(tmap_fuzz_target PUBLIC tmap::formats)
+target_compile_features(tmap_fuzz_target PRIVATE cxx_std_23)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   set(sanitizers -fsanitize=fuzzer,address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   target_compile_options(tmap_fuzz_target PRIVATE ${sanitizers} -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
@@ -60,7 +61,7 @@ endif()
 
 add_subdirectory(manual)
 
-# These build programs as a user would: with the compiler, -O2 and include paths alone.
+# These build programs as a user would: as C++20, with -O2 and include paths alone.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   function(add_script_test name script)
     add_test(

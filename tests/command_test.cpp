@@ -481,6 +481,25 @@ TEST_CASE_FIXTURE(CohortShell, "plot takes labels, inputs that have moved, and a
   fail(plot + "--kind strata", 1, {"out/strata.tsv", "tmap run"});
 }
 
+TEST_CASE_FIXTURE(CohortShell,
+                  "plot makes the run's very values again, though the run left out emptied samples") {
+  const tmap::Table counts = tmap::simulate({.samples = 300, .features = 60}).table;
+  Eigen::MatrixXd cells = Eigen::MatrixXd::Zero(300, 61);
+  for (Index i = 30; i < 300; ++i)
+    counts.for_each_cell(i, [&](Index feature, double count) { cells(i, feature) = count; });
+  cells.col(60).head(30).setConstant(1000);  // All that these samples have is too rare to be kept.
+  write("some.tsv", text_of(tmap::Table(cells, counts.samples())));
+  for (const std::string steps : {"", "--rarefy 200", "--normalize standardize --metric cosine"}) {
+    CAPTURE(steps);
+    succeed("run --table some.tsv --samples-in rows --permutations 500 --min-prevalence 0.5 --out out " +
+            steps);
+    check_mentions(output, {"270 samples are used"});
+    succeed("plot --results out --kind mean --out saved.svg");
+    succeed("plot --results out --kind mean --out again.svg --table some.tsv");
+    CHECK(read("again.svg") == read("saved.svg"));
+  }
+}
+
 TEST_CASE_FIXTURE(CohortShell, "plot names the file and the cure, and overwrites nothing of others'") {
   succeed(run + "--out out");
   const std::string plot = "plot --results out --out figure.svg ";
@@ -574,6 +593,7 @@ TEST_CASE_FIXTURE(CohortShell, "--where gives what a table of those samples alon
                  {"Read 300 samples", tmap::detail::message("; ", chosen.size(), " samples are used")});
   CHECK(files("chosen", ".tsv") == files("alone", ".tsv"));
   CHECK(record("chosen")["where"] == "diet is Vegan or omnivore, and left_handed is no");
+  CHECK(!read("chosen/run.json").contains("metadata row"));
 
   fail(run + "--where diet=raw --out none", 1, {"'raw'", "'diet'", "'vegan'"});
   fail(run + "--where diets=vegan --out none", 1, {"no column called 'diets'"});

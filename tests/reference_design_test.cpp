@@ -52,7 +52,7 @@ struct Cohort {
         found.subjects.value_or(tmap::DesignColumn{}).values.unaryExpr([](double id) {
           return std::isnan(id) ? -1 : static_cast<Index>(id);
         });
-    for (Index next = subjects.maxCoeff() + 1; Index & subject : subjects)
+    for (Index next = subjects.maxCoeff() + 1; Index& subject : subjects)
       subject = subject < 0 ? next++ : subject;
     const Eigen::MatrixXd constant = noise(1)(subjects, Eigen::seqN(0, 1000));
     check_calibrated(name + ", constant within subjects", constant, found);

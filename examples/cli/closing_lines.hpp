@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
 #include <filesystem>
-#include <iomanip>
 #include <iterator>
 #include <map>
 #include <ostream>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -22,51 +21,61 @@
 namespace cli {
 
 using tmap::detail::counted;
+using tmap::detail::quote_some;
+
+/// The most rows of a ranking that are printed.
+inline constexpr int leading_rows = 5;
 
 inline void print_what_was_read(std::ostream& out, const tmap::Study& study) {
   // Beside a saved network, a sample that the table lacks is still used.
   const tmap::Index dropped =
       study.network ? 0 : std::ranges::count(study.left_out, "sample", &tmap::Omission::kind);
-  out << "Read " << counted(std::ssize(study.samples) + dropped, "sample");
-  if (study.tables) out << " x " << counted(study.tables->counts.feature_count(), "feature");
-  if (study.metadata) out << " and " << counted(std::ssize(study.metadata->columns), "metadata column");
-  if (dropped > 0) out << "; " << study.samples.size() << " samples are used";
-  out << ".\n";
+  std::print(out, "Read {}", counted(std::ssize(study.samples) + dropped, "sample"));
+  if (study.tables) std::print(out, " x {}", counted(study.tables->counts.feature_count(), "feature"));
+  if (study.metadata)
+    std::print(out, " and {}", counted(std::ssize(study.metadata->columns), "metadata column"));
+  if (dropped > 0) std::print(out, "; {} samples are used", study.samples.size());
+  std::println(out, ".");
   if (study.orientation.is_assumed) {
-    out << "Took the table's rows, such as " << tmap::detail::quote(study.samples[0])
-        << ", for the samples; if they are not, add --samples-in columns.\n";
+    std::println(
+        out, "Took the table's rows, such as {}, for the samples; if they are not, add --samples-in columns.",
+        tmap::detail::quote(study.samples[0]));
   }
   if (study.tables && study.tables->shallow_samples > 0) {
-    out << "Kept " << counted(study.tables->shallow_samples, "sample")
-        << " with under a tenth of the median depth; --min-depth leaves such samples out.\n";
+    std::println(out, "Kept {} with under a tenth of the median depth; --min-depth leaves such samples out.",
+                 counted(study.tables->shallow_samples, "sample"));
   }
 }
 
 inline void print_network(std::ostream& out, const tmap::Network& network) {
-  out << "Network: " << counted(tmap::node_count(network), "node") << ", "
-      << counted(static_cast<tmap::Index>(num_edges(network)), "edge") << ", "
-      << counted(tmap::component_count(network), "component") << "; "
-      << tmap::sample_count(network) - std::ssize(tmap::samples_left_out(network)) << " samples covered ("
-      << std::lround(100 * tmap::coverage(network)) << "%)" << std::setprecision(4);
+  std::print(out, "Network: {}, {}, {}; {} samples covered ({}%)", counted(tmap::node_count(network), "node"),
+             counted(static_cast<tmap::Index>(num_edges(network)), "edge"),
+             counted(tmap::component_count(network), "component"),
+             tmap::sample_count(network) - std::ssize(tmap::samples_left_out(network)),
+             std::lround(100 * tmap::coverage(network)));
   const tmap::Parameters& parameters = tmap::origin(network).parameters;
-  for (const std::string name : {"resolution", "ball_radius", "eps"})
-    if (parameters.contains(name))
-      std::visit([&](const auto& value) { out << "; " << name << ' ' << value; }, parameters.at(name));
+  const auto print_parameter = [&](const std::string& name, std::string_view label) {
+    if (!parameters.contains(name)) return;
+    if (const double* real = std::get_if<double>(&parameters.at(name)))
+      return std::print(out, "; {} {:.4}", label, *real);
+    std::visit([&](const auto& value) { std::print(out, "; {} {}", label, value); }, parameters.at(name));
+  };
+  for (const char* name : {"resolution", "ball_radius", "eps"}) print_parameter(name, name);
   if (parameters.contains("eps") && parameters.contains("min_samples") &&
       parameters.at("min_samples") != tmap::Parameters::mapped_type(tmap::Index{3}))
-    std::visit([&](const auto& value) { out << "; min samples " << value; }, parameters.at("min_samples"));
-  out << ".\n";
+    print_parameter("min_samples", "min samples");
+  std::println(out, ".");
   if (parameters.contains("landmarks") || parameters.contains("eps_samples"))
-    out << "With so many samples, the lens or eps is a close approximation; --exact-up-to sets the limit.\n";
+    std::println(
+        out, "With so many samples, the lens or eps is a close approximation; --exact-up-to sets the limit.");
 }
 
 inline void print_left_out(std::ostream& out, const std::vector<tmap::Omission>& left_out,
                            std::string_view heading) {
   std::map<std::string, tmap::Names> by_kind;
   for (const tmap::Omission& omission : left_out) by_kind[omission.kind].push_back(omission.name);
-  if (!by_kind.empty()) out << heading << ":\n";
-  for (const auto& [kind, names] : by_kind)
-    out << "  " << kind << ": " << tmap::detail::quote_some(names, 3) << '\n';
+  if (!by_kind.empty()) std::println(out, "{}:", heading);
+  for (const auto& [kind, names] : by_kind) std::println(out, "  {}: {}", kind, quote_some(names, 3));
 }
 
 /// A long id, such as a sequence, is cut short, and a feature's lowest named rank follows it.
@@ -79,7 +88,6 @@ inline std::string label(const tmap::SummaryRow& row, const tmap::Taxonomy& taxo
 }
 
 inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap::Source source) {
-  constexpr tmap::Index most = 5;
   const bool is_table = source == tmap::Source::table;
   tmap::Summary rows = is_table ? result.ranking() : result.analysis.enriched;
   std::erase_if(rows, [&](const tmap::SummaryRow& row) { return row.source != source; });
@@ -91,58 +99,51 @@ inline void print_leaders(std::ostream& out, const tmap::RunResult& result, tmap
   if (scored == 0) return;
   std::erase_if(rows, [](const tmap::SummaryRow& row) { return row.enriched_nodes == 0; });
 
-  out << '\n'
-      << rows.size() << " of " << counted(scored, is_table ? "feature" : "metadata variable")
-      << (rows.size() == 1 ? " is" : " are") << " enriched somewhere"
-      << (is_table ? " (features built the network, so they describe it)" : "")
-      << (skips_subjects ? " (not counting the subjects themselves)" : "") << (rows.empty() ? ".\n" : ":\n");
-  if (!rows.empty()) out << "    score  nodes  samples  name\n";
-  rows.resize(std::min(most, std::ssize(rows)));
-  for (const tmap::SummaryRow& row : rows) {
-    out << std::fixed << std::setprecision(1) << std::setw(9) << row.enriched_score << std::setw(7)
-        << row.enriched_nodes << std::setw(9) << row.enriched_samples << "  "
-        << label(row, result.study.taxonomy) << '\n';
+  std::println(out, "\n{} of {} {} enriched somewhere{}{}{}", rows.size(),
+               counted(scored, is_table ? "feature" : "metadata variable"), rows.size() == 1 ? "is" : "are",
+               is_table ? " (features built the network, so they describe it)" : "",
+               skips_subjects ? " (not counting the subjects themselves)" : "",
+               rows.empty() ? "." : ":\n    score  nodes  samples  name");
+  for (const tmap::SummaryRow& row : rows | std::views::take(leading_rows)) {
+    std::println(out, "{:9.1f}{:7}{:9}  {}", row.enriched_score, row.enriched_nodes, row.enriched_samples,
+                 label(row, result.study.taxonomy));
   }
 }
 
 inline void print_associations(std::ostream& out, const tmap::Enrichment& enrichment,
                                const tmap::Design& design) {
-  constexpr std::size_t most = 5;
   if (enrichment.columns.empty()) return;
   std::vector<tmap::ColumnAssociation> found = enrichment.columns;
   std::erase_if(found, [&](const auto& column) { return column.q > enrichment.alpha; });
-  out << '\n'
-      << found.size() << " of " << counted(std::ssize(enrichment.columns), "metadata column")
-      << (found.size() == 1 ? " is" : " are") << " associated with the microbiome, against a shuffle of "
-      << design.description() << (found.empty() ? ".\n" : ":\n        q  effect  pattern  name\n");
-  found.resize(std::min(most, found.size()));
-  for (const tmap::ColumnAssociation& column : found)
-    out << std::fixed << std::setprecision(4) << std::setw(9) << column.q << std::setprecision(3)
-        << std::setw(8) << column.effect << std::setw(9) << name(column.pattern) << "  " << column.name
-        << '\n';
+  std::println(out, "\n{} of {} {} associated with the microbiome, against a shuffle of {}{}", found.size(),
+               counted(std::ssize(enrichment.columns), "metadata column"), found.size() == 1 ? "is" : "are",
+               design.description(), found.empty() ? "." : ":\n        q  effect  pattern  name");
+  for (const tmap::ColumnAssociation& column : found | std::views::take(leading_rows))
+    std::println(out, "{:9.4f}{:8.3f}{:>9}  {}", column.q, column.effect, name(column.pattern), column.name);
 }
 
 inline void print_findings(std::ostream& out, const tmap::Findings& found, const tmap::Variables& variables) {
   const std::vector<tmap::StratumSize> strata = tmap::stratum_sizes(found.strata);
-  out << '\n';
+  std::println(out);
   if (!found.ordination.variables.empty()) {
-    out << "Found " << strata.size() << (strata.size() == 1 ? " stratum, " : " strata, ")
-        << counted(std::ssize(found.subnetworks), "enriched subnetwork") << " and "
-        << counted(static_cast<tmap::Index>(num_edges(found.coenrichment)), "co-enriched pair") << ".\n";
+    std::println(out, "Found {} {}, {} and {}.", strata.size(), strata.size() == 1 ? "stratum" : "strata",
+                 counted(std::ssize(found.subnetworks), "enriched subnetwork"),
+                 counted(static_cast<tmap::Index>(num_edges(found.coenrichment)), "co-enriched pair"));
   }
-  if (!strata.empty())
-    out << "The largest stratum has " << counted(strata[0].nodes, "node") << ": "
-        << variables.name(strata[0].variable) << '\n';
+  if (!strata.empty()) {
+    std::println(out, "The largest stratum has {}: {}", counted(strata[0].nodes, "node"),
+                 variables.name(strata[0].variable));
+  }
   if (!found.stability.empty()) {
     const auto enriched =
         std::ranges::count_if(found.stability, [](const auto& entry) { return !entry.samples.empty(); });
     const auto stable = std::ranges::count_if(found.stability, [](const auto& entry) {
       return !entry.samples.empty() && entry.significant >= 0.8;
     });
-    out << stable << " of the " << enriched
-        << " enriched variables that were tested again stay so in 80% of the repeats.\n";
+    std::println(out, "{} of the {} enriched variables that were tested again stay so in 80% of the repeats.",
+                 stable, enriched);
   }
-  for (const std::string& note : found.notes) out << note << '\n';
+  for (const std::string& note : found.notes) std::println(out, "{}", note);
 }
 
 inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result,
@@ -150,8 +151,8 @@ inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result
   print_what_was_read(out, result.study);
   print_network(out, result.analysis.network);
   if (const auto& fidelity = result.findings.fidelity)
-    out << std::setprecision(3) << "Fidelity: " << fidelity->network << ", against " << fidelity->lens
-        << " for the lens alone.\n";
+    std::println(out, "Fidelity: {:.3}, against {:.3} for the lens alone.", fidelity->network,
+                 fidelity->lens);
   print_left_out(out, result.left_out(), "Left out (run.json says why)");
   if (result.variables) print_associations(out, result.analysis.enrichment, result.variables->design);
   print_leaders(out, result, tmap::Source::metadata);
@@ -163,21 +164,22 @@ inline void print_closing_lines(std::ostream& out, const tmap::RunResult& result
       nodes / (settings.safe.alpha * static_cast<double>(settings.safe.permutations + 1));
   if (result.variables && smallest_region > std::min(nodes, 20.0) &&
       settings.safe.correction != tmap::Correction::none) {
-    out << "\nWith " << settings.safe.permutations << " permutations, a region of fewer than "
-        << std::lround(std::ceil(smallest_region))
-        << " nodes cannot be significant; raise --permutations to find smaller ones.\n";
+    std::println(out,
+                 "\nWith {} permutations, a region of fewer than {:.0f} nodes cannot be significant; raise "
+                 "--permutations to find smaller ones.",
+                 settings.safe.permutations, std::ceil(smallest_region));
   }
-  out << "\nResults are in " << settings.out.string()
-      << (result.variables ? "; start with summary.tsv.\n" : ".\n");
+  std::println(out, "\nResults are in {}{}.", settings.out.string(),
+               result.variables ? "; start with summary.tsv" : "");
   if (const std::filesystem::path report = settings.out / "report.html"; exists(report))
-    out << "To explore them, open " << report.string() << " in a browser.\n";
+    std::println(out, "To explore them, open {} in a browser.", report.string());
 }
 
 inline void print_closing_lines(std::ostream& out, const tmap::Study& study,
                                 const tmap::RunSettings& settings) {
   print_what_was_read(out, study);
   print_left_out(out, study.left_out, "Left out");
-  out << "Wrote their " << settings.metric.for_lens << " distances to " << settings.out.string() << ".\n";
+  std::println(out, "Wrote their {} distances to {}.", settings.metric.for_lens, settings.out.string());
 }
 
 inline void print_closing_lines(std::ostream& out, const tmap::ClassicTests& found,
@@ -190,65 +192,62 @@ inline void print_closing_lines(std::ostream& out, const tmap::ClassicTests& fou
   const auto significant = [](const std::vector<tmap::ColumnTest>& tests) {
     return std::ranges::count_if(tests, [](const tmap::ColumnTest& test) { return test.p <= 0.05; });
   };
-  out << "Tested " << counted(std::ssize(found.envfit), "column") << " against a shuffle of "
-      << found.variables.design.description() << ".\nWith p <= 0.05: " << significant(found.envfit)
-      << " by envfit, " << significant(found.permanova) << " by PERMANOVA and " << significant(found.anosim)
-      << " by ANOSIM.\n";
+  std::println(out, "Tested {} against a shuffle of {}.", counted(std::ssize(found.envfit), "column"),
+               found.variables.design.description());
+  std::println(out, "With p <= 0.05: {} by envfit, {} by PERMANOVA and {} by ANOSIM.",
+               significant(found.envfit), significant(found.permanova), significant(found.anosim));
   if (!found.variables.design.confounders.empty())
-    out << "The p-values are adjusted; R2, F and R are of each column alone.\n";
-  if (const auto note = tmap::detail::design_note(found.variables)) out << *note << '\n';
-  out << "All are in " << (settings.out / "tests.tsv").string() << ".\n";
+    std::println(out, "The p-values are adjusted; R2, F and R are of each column alone.");
+  if (const auto note = tmap::detail::design_note(found.variables)) std::println(out, "{}", *note);
+  std::println(out, "All are in {}.", (settings.out / "tests.tsv").string());
 }
 
 inline void print_closing_lines(std::ostream& out, const tmap::Tuning& tuning,
                                 const tmap::RunSettings& settings) {
   const tmap::Trial& best = tuning.trials[tuning.recommended];
-  out << "Of " << counted(std::ssize(tuning.trials), "setting") << ", the best is\n  --resolution "
-      << best.resolution << " --overlap " << best.overlap;
-  if (const auto percentile = best.eps.percentile()) {
-    out << " --eps-percentile " << percentile->rank;
-  } else {
-    out << " --eps " << tmap::detail::message(best.eps.distance().value_or(0));
-  }
-  out << " --min-samples " << best.min_samples << "\nwith " << counted(best.shape.nodes, "node") << ", "
-      << counted(best.shape.components, "component") << " and " << std::lround(100 * best.shape.coverage)
-      << "% of the samples covered";
-  if (!std::isnan(best.fidelity)) out << std::setprecision(2) << ", at a fidelity of " << best.fidelity;
-  out << ".\nAll are in " << (settings.out / "tuning.tsv").string() << ".\n";
+  const auto percentile = best.eps.percentile();
+  std::println(out, "Of {}, the best is", counted(std::ssize(tuning.trials), "setting"));
+  std::println(out, "  --resolution {} --overlap {} {} {} --min-samples {}", best.resolution, best.overlap,
+               percentile ? "--eps-percentile" : "--eps",
+               percentile ? percentile->rank : best.eps.distance().value_or(0), best.min_samples);
+  std::print(out, "with {}, {} and {}% of the samples covered", counted(best.shape.nodes, "node"),
+             counted(best.shape.components, "component"), std::lround(100 * best.shape.coverage));
+  if (!std::isnan(best.fidelity)) std::print(out, ", at a fidelity of {:.2}", best.fidelity);
+  std::println(out, ".\nAll are in {}.", (settings.out / "tuning.tsv").string());
 }
 
 inline void print_closing_lines(std::ostream& out, const std::vector<tmap::AxisMerit>& axes,
                                 const tmap::RunSettings& settings) {
-  std::string selected;
-  for (const tmap::AxisMerit& axis : axes)
-    if (axis.is_selected) selected += tmap::detail::message(selected.empty() ? "" : ",", axis.axis + 1);
+  const auto selected = axes | std::views::filter(&tmap::AxisMerit::is_selected) |
+                        std::views::transform([](const tmap::AxisMerit& merit) { return merit.axis + 1; }) |
+                        std::ranges::to<std::vector>();
   if (selected.empty()) {
-    out << "No target is enriched along any one axis, so none is selected.\n";
+    std::println(out, "No target is enriched along any one axis, so none is selected.");
   } else {
-    out << "The selected axes are\n  --axes " << selected
-        << "\nThe targets chose this lens, so their p-values on it will be too small.\n";
+    std::println(out, "The selected axes are\n  --axes {}", tmap::detail::joined(selected, ","));
+    std::println(out, "The targets chose this lens, so their p-values on it will be too small.");
   }
-  out << "All are in " << (settings.out / "axes.tsv").string() << ".\n";
+  std::println(out, "All are in {}.", (settings.out / "axes.tsv").string());
 }
 
 inline void print_closing_lines(std::ostream& out, const tmap::RankingComparison& found, tmap::Index top,
                                 const tmap::RunSettings& settings) {
   const tmap::RankingStep& whole = found.steps.back();
-  out << std::setprecision(3) << "The first two rankings have " << counted(std::ssize(found.steps), "name")
-      << " in common";
-  if (!std::isnan(whole.tau)) out << "; Kendall's tau is " << whole.tau << " (p = " << whole.p << ')';
-  out << ".\nEvery top " << top << " has " << counted(std::ssize(found.top.names), "name")
-      << " in common (p = " << found.top.p << ')' << (found.top.names.empty() ? "" : ": ")
-      << tmap::detail::quote_some(found.top.names, 10) << ".\nEach step is in "
-      << (settings.out / "rankings.tsv").string() << ".\n";
+  std::print(out, "The first two rankings have {} in common", counted(std::ssize(found.steps), "name"));
+  if (!std::isnan(whole.tau)) std::print(out, "; Kendall's tau is {:.3} (p = {:.3})", whole.tau, whole.p);
+  std::println(out, ".\nEvery top {} has {} in common (p = {:.3}){}{}.", top,
+               counted(std::ssize(found.top.names), "name"), found.top.p, found.top.names.empty() ? "" : ": ",
+               quote_some(found.top.names, 10));
+  std::println(out, "Each step is in {}.", (settings.out / "rankings.tsv").string());
 }
 
 inline void print_closing_lines(std::ostream& out, const tmap::Plot& plot,
                                 const tmap::PlotSettings& settings) {
-  if (!plot.unused_labels.empty())
-    out << settings.labels.string()
-        << " names what the run did not score: " << tmap::detail::quote_some(plot.unused_labels, 3) << ".\n";
-  out << "Wrote the " << name(plot.kind) << " figure to " << settings.out.string() << ".\n";
+  if (!plot.unused_labels.empty()) {
+    std::println(out, "{} names what the run did not score: {}.", settings.labels.string(),
+                 quote_some(plot.unused_labels, 3));
+  }
+  std::println(out, "Wrote the {} figure to {}.", name(plot.kind), settings.out.string());
 }
 
 }  // namespace cli

@@ -57,16 +57,15 @@ void carry_out(const cli::Request& request, const tmap::Execution& execution, st
     case inspect: {
       const tmap::TableOptions options{.samples_in = settings.files.samples_in,
                                        .rank = settings.preparation.rank};
-      out << tmap::inspect(request.inspected, request.inspected_kind, options, execution)
-                 .dump(2, ' ', false, nlohmann::json::error_handler_t::replace)
-          << '\n';
-      return;
+      const auto understood = tmap::inspect(request.inspected, request.inspected_kind, options, execution);
+      return std::println(out, "{}",
+                          understood.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
     }
     case simulate:
       tmap::save_cohort(tmap::simulate(request.simulation, execution), settings.out, request.simulated_format,
                         execution);
-      out << "Wrote " << table_file_name(request.simulated_format) << ", metadata.tsv and truth.tsv to "
-          << settings.out.string() << ".\n";
+      std::println(out, "Wrote {}, metadata.tsv and truth.tsv to {}.",
+                   table_file_name(request.simulated_format), settings.out.string());
   }
 }
 
@@ -78,7 +77,7 @@ void carry_out(const cli::Request& request, cli::ProgressBar& bar) {
   std::ostringstream closing_lines;
   carry_out(request, execution, closing_lines);
   bar.clear();
-  if (!request.is_quiet) std::cout << closing_lines.str();
+  if (!request.is_quiet) std::cout << closing_lines.view();
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstddef>
+#include <format>
 #include <iostream>
 #include <string>
 #include <string_view>
@@ -33,18 +34,11 @@ class ProgressBar {
     if (now - last_shown_ < (is_terminal_ ? 50ms : 10s)) return;
     last_shown_ = now;
 
-    const std::string percent = std::to_string(std::lround(100 * done)) + "%";
-    if (!is_terminal_) {
-      std::cerr << std::string(stage) + ": " + percent + '\n';
-      return;
-    }
-    constexpr std::size_t label_width = 20;
+    const long percent = std::lround(100 * done);
+    if (!is_terminal_) return std::println(std::cerr, "{}: {}%", stage, percent);
     constexpr std::size_t bar_width = 30;
-    std::string line(stage);
-    line.resize(label_width, ' ');
-    std::string bar(static_cast<std::size_t>(done * bar_width), '#');
-    bar.resize(bar_width, '.');
-    draw(line + '[' + bar + "] " + percent);
+    const std::string bar(static_cast<std::size_t>(done * bar_width), '#');
+    draw(std::format("{:20.20}[{:.<{}}] {}%", stage, bar, bar_width, percent));
   }
 
   void clear() {
@@ -54,7 +48,7 @@ class ProgressBar {
  private:
   /// Spaces rub out the earlier line, since not every console knows the code for erasing one.
   void draw(const std::string& line) {
-    std::cerr << '\r' + std::string(std::exchange(drawn_width_, line.size()), ' ') + '\r' + line;
+    std::print(std::cerr, "\r{:{}}\r{}", "", std::exchange(drawn_width_, line.size()), line);
   }
 
   bool is_terminal_ = is_error_stream_a_terminal();

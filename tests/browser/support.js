@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempDisposableSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after } from "node:test";
@@ -13,11 +13,11 @@ import { chromium } from "playwright-core";
 const command = resolve(process.env.TMAP ?? "build/tmap");
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
-const scratch = mkdtempSync(join(tmpdir(), "tmap-browser-"));
+const { path: scratch, remove: removeScratch } = mkdtempDisposableSync(join(tmpdir(), "tmap-browser-"));
 
 after(async () => {
   await browser.close();
-  rmSync(scratch, { recursive: true });
+  removeScratch();
 });
 
 /** @param {string} line Arguments, between spaces. */

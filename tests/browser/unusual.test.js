@@ -83,7 +83,7 @@ test("a sample that one file lacks is counted as left out, and the file is named
   writeTable("lens.tsv", [["id", "x"], ...ids.slice(2).map((id, i) => [id, i])]);
   tmap("network --table table.tsv --lens names/../lens.tsv --eps 1 --out fewer");
   const reader = await Reader.open(t, "fewer");
-  assert.match(await reader.text("#counts"), /^120 samples read · 118 .* 2 left out$/);
+  assert.match(await reader.text("#counts"), /^120 samples read, 118 used · 118 \(100%\) .* 2 left out$/);
   assert.match(await reader.text("#left-out table"), /2\s+sample\s+not in lens.tsv/);
 });
 

@@ -7,7 +7,7 @@
 # A block of any other kind fails. Directly above a block, <!-- not checked: REASON --> exempts it, and
 # <!-- quoted from FILE --> says that each of its lines is somewhere in that file.
 
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 include(${CMAKE_CURRENT_LIST_DIR}/markdown.cmake)
 
 function(run_in_folder)

@@ -1,7 +1,7 @@
 # Makes, in FOLDER, the files that the manual's commands take a reader to have: a simulated cohort as QIIME 2 would
 # leave it, with a made-up taxonomy and tree; the same as text; and the results of a run.
 
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 
 function(step)
   execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${FOLDER} OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)

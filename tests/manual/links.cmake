@@ -1,6 +1,6 @@
 # Each relative link in PAGES leads to a file, and to a heading in it if it names one.
 
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 include(${CMAKE_CURRENT_LIST_DIR}/markdown.cmake)
 
 # The anchors that GitHub gives to the headings of a page.

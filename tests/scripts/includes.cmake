@@ -1,7 +1,7 @@
 # Folders depend one way: each header includes only what the first table of docs/architecture.md allows its folder.
 # No header defines a macro, and only the folders that may include `formats` need a compiled library.
 
-cmake_policy(VERSION 3.21)
+cmake_policy(VERSION 4.4)
 file(READ ${SOURCE_DIR}/docs/architecture.md page)
 string(REGEX REPLACE "\n## .*" "" page "${page}")
 string(REGEX MATCHALL "\n\\| `[a-z_.]+` \\|[^|]*\\|" rows "${page}")

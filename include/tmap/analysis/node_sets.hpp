@@ -60,7 +60,7 @@ class NodeSets {
     template <int Bytes>
     [[gnu::always_inline]] void run() const {
       const std::uint64_t* word = sets;
-      for (const Bits mask = other; Index & result : shared) {
+      for (const Bits mask = other; Index& result : shared) {
         Index sum = 0;
         for (const std::uint64_t bits : mask) sum += std::popcount(bits & *word++);
         result = sum;

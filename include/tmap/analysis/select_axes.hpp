@@ -45,7 +45,7 @@ std::vector<AxisMerit> select_axes(const Lens& ordination, const AnySpace& for_c
   std::ranges::sort(axes, {}, [](const AxisMerit& axis) { return std::tuple(-axis.merit, axis.axis); });
   double total = 0;
   for (const AxisMerit& axis : axes) total += axis.merit;
-  for (double above = 0; AxisMerit & axis : axes) {
+  for (double above = 0; AxisMerit& axis : axes) {
     axis.is_selected = above < share * total;
     above += axis.merit;
     axis.cumulative_share = total > 0 ? above / total : 0;

@@ -66,7 +66,7 @@ class StabilityTally {
  public:
   StabilityTally(const Network& network, const Enrichment& enrichment)
       : draws_(sample_count(network)), found_(enrichment.enriched.q.cols()), compared_(found_.size()) {
-    for (Index variable = 0; VariableStability & entry : found_) {
+    for (Index variable = 0; VariableStability& entry : found_) {
       entry.samples = samples_of_nodes(network, enriched_nodes(enrichment, variable++));
       entry.inside.resize(entry.samples.size());
       entry.similarity = 0;
@@ -97,7 +97,7 @@ class StabilityTally {
 
   std::vector<VariableStability> finish() && {
     const auto share = [](double part, double whole) { return whole > 0 ? part / whole : missing; };
-    for (Index variable = 0; VariableStability & entry : found_) {
+    for (Index variable = 0; VariableStability& entry : found_) {
       entry.significant /= repeats_;
       entry.similarity = share(entry.similarity, compared_[variable++]);
       for (Index k = 0; k < std::ssize(entry.samples); ++k)

@@ -98,7 +98,7 @@ inline std::vector<Merge> spanning_tree(const RowMatrix& distances, const Eigen:
 /// Renumbers labels from 0 in order of first appearance. They are below their number, times two.
 inline Labels renumbered(Labels labels) {
   Labels numbers(2 * labels.size(), noise);
-  for (Index next = 0; Index & label : labels) {
+  for (Index next = 0; Index& label : labels) {
     if (label == noise) continue;
     if (numbers[label] == noise) numbers[label] = next++;
     label = numbers[label];

@@ -62,8 +62,7 @@ template <class Kernel>
 #ifndef __clang__
 [[gnu::optimize("fp-contract=off")]]
 #endif
-[[gnu::target("avx2")]] void
-run_avx2(const Kernel& kernel) {
+[[gnu::target("avx2")]] void run_avx2(const Kernel& kernel) {
   kernel.template run<32>();
 }
 
@@ -71,8 +70,7 @@ template <class Kernel>
 #ifndef __clang__
 [[gnu::optimize("fp-contract=off")]]
 #endif
-[[gnu::target("avx512f,avx512dq,avx512vl")]] void
-run_avx512(const Kernel& kernel) {
+[[gnu::target("avx512f,avx512dq,avx512vl")]] void run_avx512(const Kernel& kernel) {
   kernel.template run<64>();
 }
 #endif

@@ -29,6 +29,17 @@ inline Names metrics_used(const RunSettings& settings, bool judges_fidelity) {
   return {settings.metric.for_clusters, settings.metric.for_lens};
 }
 
+/// A sample that the study left out is listed already, with the reason, so its metadata row need not be.
+inline void forget_rows_of_dropped_samples(Variables& variables, const Study& study) {
+  Names dropped;
+  for (const Omission& omission : study.left_out)
+    if (omission.kind == "sample") dropped.push_back(omission.name);
+  const NameIndex index(dropped);
+  std::erase_if(variables.left_out, [&](const Omission& omission) {
+    return omission.kind == "metadata row" && index.find(omission.name) != absent;
+  });
+}
+
 inline Variables variables_to_score(const Study& study, const RunSettings& settings,
                                     const Execution& execution) {
   Variables variables(study.samples);
@@ -36,6 +47,7 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
     variables = blaming(
         (settings.files.metadata.empty() ? settings.files.table : settings.files.metadata[0]).string(),
         [&] { return encode(*study.metadata, study.samples, settings.encoding, execution); });
+    forget_rows_of_dropped_samples(variables, study);
   }
   const DesignOptions& design = settings.encoding.design;
   const bool names_design =

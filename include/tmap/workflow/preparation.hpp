@@ -65,6 +65,9 @@ inline Index count_shallow(const Table& counts) {
   return std::ranges::count_if(reads, [&](double depth) { return depth < limit; });
 }
 
+/// Why an empty sample is left out. Saved records have these words, and `RunInputs` looks for them.
+inline constexpr std::string_view empty_reason = "empty: every value is 0";
+
 /// `lineages` are needed only for a rank.
 inline StudyTables prepare_table(const Table& as_read, const Names& lineages, const Preparation& steps,
                                  SampleSieve& sieve, const Execution& execution) {
@@ -85,7 +88,7 @@ inline StudyTables prepare_table(const Table& as_read, const Names& lineages, co
   if (steps.drop_empty ||
       (steps.normalization != Normalization::none && steps.normalization != Normalization::standardize)) {
     const std::vector<Index> empty = empty_samples(counts);
-    sieve.drop_if([&](Index i) { return std::ranges::binary_search(empty, i); }, "empty: every value is 0");
+    sieve.drop_if([&](Index i) { return std::ranges::binary_search(empty, i); }, std::string(empty_reason));
     counts = sieve.select(counts);
   }
   const Index shallow = count_shallow(counts);

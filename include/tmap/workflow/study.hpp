@@ -42,8 +42,10 @@ namespace detail {
 /// Reads a study's files in the order in which they depend on each other.
 class StudyLoader {
  public:
-  StudyLoader(const StudyFiles& files, const Preparation& steps, const Execution& execution)
-      : files_(&files), cancel_(execution.cancel) {
+  /// Beside a saved network, the table is prepared with the network's samples and with `also_prepared`.
+  StudyLoader(const StudyFiles& files, const Preparation& steps, const Execution& execution,
+              Names also_prepared = {})
+      : files_(&files), cancel_(execution.cancel), prepared_(std::move(also_prepared)) {
     if (!files.network.empty()) load_saved_network();
     for (const auto& path : files.metadata) {
       const Names& ids =
@@ -106,6 +108,7 @@ class StudyLoader {
     if (std::error_code ignored; is_directory(path, ignored)) path = whole_results(path) / "network.json";
     study_.network = std::make_shared<const Network>(tmap::load_network(input(path)));
     known_ = origin(*study_.network).samples;
+    prepared_.insert(prepared_.begin(), known_.begin(), known_.end());
   }
 
   void load_table(const Preparation& steps, const Execution& execution) {
@@ -151,7 +154,7 @@ class StudyLoader {
     }
     if (!metadata_.empty()) study_.metadata = std::move(metadata_[0]);
 
-    if (study_.network) sieve.keep_only(origin(*study_.network).samples, files_->network);
+    if (study_.network) sieve.keep_only(prepared_, files_->network);
     if (study_.distances) sieve.keep_only(study_.distances->samples(), files_->distances);
     if (lens_) sieve.keep_only(lens_->samples, files_->lens);
     if (!study_.metadata && !files_->where.empty())
@@ -166,6 +169,7 @@ class StudyLoader {
 
   const StudyFiles* files_;
   const std::atomic<bool>* cancel_;
+  Names prepared_;
   std::vector<Metadata> metadata_;
   std::optional<LensFile> lens_;
   Names known_;  // Ids that show which way round the table lies.

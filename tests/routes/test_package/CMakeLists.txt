@@ -1,5 +1,5 @@
 # A small program on an installed tmap, however it was installed.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(probe CXX)
 
 option(FORMATS "Try tmap::formats, not tmap::tmap" ON)

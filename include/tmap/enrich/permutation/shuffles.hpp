@@ -70,7 +70,7 @@ class ShuffleRun {
     donors_.resize(wants_donors ? units : 0);
     landings.start(needs.sparse_places, last - first);
     batches.resize(block_count(last - first, batch_size));
-    for (Index start = first; ShuffleBatch & batch : batches) {
+    for (Index start = first; ShuffleBatch& batch : batches) {
       batch.first = std::exchange(start, start + batch_size);
       batch.size = std::min(batch_size, last - batch.first);
       batch.shuffles.clear();
@@ -94,7 +94,7 @@ class ShuffleRun {
   void note(const CountingPlan& plan, const ShuffleNeeds& needs, Ids order, Index k, ShuffleBatch& batch) {
     std::uint32_t* receivers = &receivers_[k * order.size()];
     for (std::uint32_t unit = 0; const Index place : order) receivers[place] = unit++;
-    for (Index unit = 0; Donors & donors : donors_) donors[k] = static_cast<std::uint16_t>(order[unit++]);
+    for (Index unit = 0; Donors& donors : donors_) donors[k] = static_cast<std::uint16_t>(order[unit++]);
     if (const auto& pools = plan.program->pools)
       pools->list({receivers, static_cast<std::size_t>(needs.dense_places)}, batch.pools.at(k));
     landings.note(batch.first + k - batches[0].first, receivers, plan.model->kinds());

@@ -2,12 +2,10 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { buildSync } from "esbuild";
 
-const self = fileURLToPath(import.meta.url);
-const here = dirname(self);
+const here = import.meta.dirname;
 const header = join(here, "../page.hpp");
 
 /** @param {string} entry */
@@ -45,7 +43,7 @@ function licences(paths) {
 }
 
 /** All of the page that comes before its data. */
-export function page() {
+function page() {
   const script = bundle("main.js");
   const style = bundle("style.css").text;
   /** @param {string} text */
@@ -86,7 +84,7 @@ ${literals.join(",\n")}};
 `;
 }
 
-if (process.argv[1] === self) {
+if (import.meta.main) {
   const fresh = asHeader(page());
   if (!process.argv.includes("--check")) writeFileSync(header, fresh);
   else if (fresh !== readFileSync(header, "utf8")) throw new Error(`${header} is stale: run 'npm run embed'`);

@@ -69,6 +69,9 @@ class RunInputs {
     steps_.min_prevalence = table.value("min_prevalence", 0.0);
     steps_.normalization = normalization(table.value("normalize", "relative"));
     if (table.contains("pseudocount")) steps_.pseudocount = table.at("pseudocount").get<double>();
+    for (const nlohmann::json& omission : record.value("left_out", nlohmann::json::array()))
+      if (omission.value("reason", "") == empty_reason) emptied_.push_back(omission.value("name", ""));
+    steps_.drop_empty = !emptied_.empty();
   }
 
   [[nodiscard]] Normalization normalization(std::string_view word) const {
@@ -89,7 +92,7 @@ class RunInputs {
   }
 
   [[nodiscard]] Variables load(const StudyFiles& files, const Execution& execution) const {
-    const Study study = load_study(files, steps_, execution);
+    const Study study = StudyLoader(files, steps_, execution, emptied_).take();
     Variables found =
         study.metadata ? encode(*study.metadata, study.samples, encoding_) : Variables(study.samples);
     if (study.tables) found.append(Variables(study.tables->normalized, study.samples));
@@ -100,6 +103,8 @@ class RunInputs {
   std::string way_round_;
   StudyFiles files_;
   Preparation steps_;
+  Names
+      emptied_;  // Before the run left these out, they counted in prevalence and in the draws of rarefaction.
   EncodeOptions encoding_;
 };
 

@@ -10,8 +10,9 @@ function countsLine({ counts: { samples, covered, nodes }, leftOut }) {
   const dropped = sum(leftOut, ({ kind, count }) => (kind === "sample" ? count : 0));
   const read = samples + dropped;
   const lost = read > covered ? `${whole(read - covered)} left out` : "none left out";
-  const held = `${whole(covered)} (${percent(covered / (read || 1))}) covered by ${counted(nodes, "node")}`;
-  return `${counted(read, "sample")} read · ${held} · ${lost}`;
+  const used = dropped > 0 ? `, ${whole(samples)} used` : "";
+  const held = `${whole(covered)} (${percent(covered / (samples || 1))}) covered by ${counted(nodes, "node")}`;
+  return `${counted(read, "sample")} read${used} · ${held} · ${lost}`;
 }
 
 /** @param {Scored["tally"]} tally */
