@@ -1,11 +1,9 @@
 find_package(benchmark REQUIRED)
 
-tmap_add_program(tmap_stages stages.cpp)
-target_link_libraries(tmap_stages PRIVATE tmap::formats benchmark::benchmark)
+foreach(name IN ITEMS stages policy simulation)
+  tmap_add_program(tmap_${name} ${name}.cpp)
+  target_link_libraries(tmap_${name} PRIVATE tmap::formats)
+  target_compile_features(tmap_${name} PRIVATE cxx_std_23)
+endforeach()
+target_link_libraries(tmap_stages PRIVATE benchmark::benchmark)
 target_compile_definitions(tmap_stages PRIVATE TMAP_DATA_DIR="${TMAP_DATA_DIR}")
-
-tmap_add_program(tmap_policy policy.cpp)
-target_link_libraries(tmap_policy PRIVATE tmap::formats)
-
-tmap_add_program(tmap_simulation simulation.cpp)
-target_link_libraries(tmap_simulation PRIVATE tmap::formats)

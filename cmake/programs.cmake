@@ -8,10 +8,10 @@ if(oldest AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS oldest)
                       "${CMAKE_CXX_COMPILER} is version ${CMAKE_CXX_COMPILER_VERSION}. Set CXX, and use a new build folder.")
 endif()
 
+# The library's tests and examples keep to its C++20, and so prove it. The command and the benchmarks ask for C++23.
 function(tmap_add_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE tmap::tmap)
-  target_compile_features(${name} PRIVATE cxx_std_23)
   set_target_properties(${name} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF
                                            RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   if(MSVC)

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 tmap_add_program(tmap_cli cli/main.cpp cli/flags.cpp)
 target_link_libraries(tmap_cli PRIVATE tmap::formats CLI11::CLI11)
+target_compile_features(tmap_cli PRIVATE cxx_std_23)
 set_target_properties(tmap_cli PROPERTIES OUTPUT_NAME tmap)
 if(LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # The system that a packaged command lands on may have an older libstdc++ than its compiler had.

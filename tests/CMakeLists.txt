@@ -49,8 +49,8 @@ endforeach()
 
 # Only './run fuzz' and the linter build this.
 add_library(tmap_fuzz_target OBJECT EXCLUDE_FROM_ALL fuzz.cpp)
+set_target_properties(tmap_fuzz_target PROPERTIES CXX_SCAN_FOR_MODULES OFF)
 target_link_libraries(tmap_fuzz_target PUBLIC tmap::formats)
-target_compile_features(tmap_fuzz_target PRIVATE cxx_std_23)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   set(sanitizers -fsanitize=fuzzer,address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   target_compile_options(tmap_fuzz_target PRIVATE ${sanitizers} -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
@@ -61,7 +61,7 @@ endif()
 
 add_subdirectory(manual)
 
-# These build programs as a user would: as C++20, with -O2 and include paths alone.
+# These build programs as a user would: with the compiler, -O2 and include paths alone.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   function(add_script_test name script)
     add_test(
@@ -81,4 +81,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   endforeach()
   add_script_test(headers.link_twice link_twice)
   add_script_test(headers.includes includes)
+  if(LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    add_script_test(kernels.vectorised vector_kernels "-DOBJDUMP=${CMAKE_OBJDUMP}" "-DPROGRAM=$<TARGET_FILE:tmap_cli>")
+  endif()
 endif()

@@ -593,7 +593,7 @@ TEST_CASE_FIXTURE(CohortShell, "--where gives what a table of those samples alon
                  {"Read 300 samples", tmap::detail::message("; ", chosen.size(), " samples are used")});
   CHECK(files("chosen", ".tsv") == files("alone", ".tsv"));
   CHECK(record("chosen")["where"] == "diet is Vegan or omnivore, and left_handed is no");
-  CHECK(!read("chosen/run.json").contains("metadata row"));
+  CHECK(read("chosen/run.json").find("metadata row") == std::string::npos);
 
   fail(run + "--where diet=raw --out none", 1, {"'raw'", "'diet'", "'vegan'"});
   fail(run + "--where diets=vegan --out none", 1, {"no column called 'diets'"});

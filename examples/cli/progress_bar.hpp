@@ -48,7 +48,7 @@ class ProgressBar {
  private:
   /// Spaces rub out the earlier line, since not every console knows the code for erasing one.
   void draw(const std::string& line) {
-    std::print(std::cerr, "\r{:{}}\r{}", "", std::exchange(drawn_width_, line.size()), line);
+    std::cerr << '\r' + std::string(std::exchange(drawn_width_, line.size()), ' ') + '\r' + line;
   }
 
   bool is_terminal_ = is_error_stream_a_terminal();

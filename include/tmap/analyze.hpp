@@ -35,12 +35,16 @@ void add_scores(Analysis& analysis, const S& scorer, const Variables& variables,
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses track of a member built in place
 /// The whole workflow: builds the network of `data` (a table, an Eigen matrix or a space), scores
-/// `variables` on it, and ranks them in both directions.
-template <class Data, NetworkMaker<Data> M, EnrichmentScorer S>
+/// `variables` on it with an `EnrichmentScorer`, and ranks them in both directions.
+template <class Data, NetworkMaker<Data> M, class S>
 Analysis analyze(const M& mapper, const S& scorer, const Data& data, const Variables& variables,
                  const Execution& execution = {}) {
+  // As a constraint, this would make the compiler explain every step of overload resolution.
+  static_assert(
+      EnrichmentScorer<S>,
+      "the scorer must be a tmap::EnrichmentScorer: scorer(network, variables) gives an Enrichment");
   Analysis analysis{detail::call_with_optional_context<Network>(execution, mapper, data)};
-  detail::add_scores(analysis, scorer, variables, execution);
+  if constexpr (EnrichmentScorer<S>) detail::add_scores(analysis, scorer, variables, execution);
   return analysis;
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

@@ -6,6 +6,7 @@
 #include <new>
 #include <vector>
 
+#include <tmap/core/choose.hpp>
 #include <tmap/core/huge_pages.hpp>
 #include <tmap/core/types.hpp>
 
@@ -56,8 +57,12 @@ class Pack {
   [[gnu::always_inline]] friend Pack operator/(const Pack& a, const Pack& b) {
     return apply<Op::divide>(a, b);
   }
-  [[gnu::always_inline]] friend Pack min(const Pack& a, const Pack& b) { return apply<Op::min>(a, b); }
-  [[gnu::always_inline]] friend Pack max(const Pack& a, const Pack& b) { return apply<Op::max>(a, b); }
+  [[gnu::always_inline]] friend Pack min(const Pack& a, const Pack& b) {
+    return where<Relation::less>(a, b, a, b);
+  }
+  [[gnu::always_inline]] friend Pack max(const Pack& a, const Pack& b) {
+    return where<Relation::less>(b, a, a, b);
+  }
   [[gnu::always_inline]] friend Pack operator&(const Pack& a, const Pack& b) { return apply<Op::both>(a, b); }
   [[gnu::always_inline]] friend Pack operator<<(const Pack& a, const Pack& b) {
     return apply<Op::left>(a, b);
@@ -85,24 +90,17 @@ class Pack {
   /// `same` in the lanes where a == b, and `different` in the others, which include those with NaN.
   [[gnu::always_inline]] friend Pack where_equal(const Pack& a, const Pack& b, const Pack& same,
                                                  const Pack& different) {
-    Pack result;
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i)
-      result.parts_[i] = a.parts_[i] == b.parts_[i] ? same.parts_[i] : different.parts_[i];
-    return result;
+    return where<Relation::equal>(a, b, same, different);
   }
 
   /// Adds one to the lanes in which a >= b. This pack holds integers as wide as `Real`.
   template <class Real>
   [[gnu::always_inline]] void count_at_least(const Pack<Real, Lanes, Bytes>& a,
                                              const Pack<Real, Lanes, Bytes>& b) {
-#pragma GCC unroll 16
-    for (Index i = 0; i < registers; ++i) {
-      if constexpr (Bytes == 64) {  // One addition under a mask.
-        parts_[i] = a.parts_[i] >= b.parts_[i] ? parts_[i] + 1 : parts_[i];
-      } else {
-        parts_[i] -= a.parts_[i] >= b.parts_[i] ? static_cast<T>(-1) : T{0};
-      }
+    if constexpr (Bytes == 64) {  // One addition under a mask.
+      *this = where<Relation::at_least>(a, b, *this + all(1), *this);
+    } else {
+      *this = *this - where<Relation::at_least>(a, b, all(-1), zero());
     }
   }
 
@@ -110,7 +108,7 @@ class Pack {
   template <class, int, int>
   friend class Pack;
 
-  enum class Op { add, subtract, multiply, divide, min, max, both, left, right };
+  enum class Op { add, subtract, multiply, divide, both, left, right };
 
   /// Not a lambda for each operation: it could be left out of line, and compiled for the wrong instruction
   /// set.
@@ -125,11 +123,22 @@ class Pack {
       if constexpr (Chosen == Op::subtract) result.parts_[i] = x - y;
       if constexpr (Chosen == Op::multiply) result.parts_[i] = x * y;
       if constexpr (Chosen == Op::divide) result.parts_[i] = x / y;
-      if constexpr (Chosen == Op::min) result.parts_[i] = x < y ? x : y;
-      if constexpr (Chosen == Op::max) result.parts_[i] = x > y ? x : y;
       if constexpr (Chosen == Op::both) result.parts_[i] = x & y;
       if constexpr (Chosen == Op::left) result.parts_[i] = x << y;
       if constexpr (Chosen == Op::right) result.parts_[i] = x >> y;
+    }
+    return result;
+  }
+
+  template <Relation Wanted, class Compared>
+  [[gnu::always_inline]] static Pack where(const Compared& a, const Compared& b, const Pack& yes,
+                                           const Pack& no) {
+    Pack result;
+#pragma GCC unroll 16
+    for (Index i = 0; i < registers; ++i) {
+      Register chosen;
+      Chooser<Bytes>::template choose<Wanted>(a.parts_[i], b.parts_[i], yes.parts_[i], no.parts_[i], chosen);
+      result.parts_[i] = chosen;
     }
     return result;
   }

@@ -68,7 +68,7 @@ template <class Kernel>
 
 template <class Kernel>
 #ifndef __clang__
-[[gnu::optimize("fp-contract=off")]]
+[[gnu::optimize("fp-contract=off"), gnu::flatten]]
 #endif
 [[gnu::target("avx512f,avx512dq,avx512vl")]] void run_avx512(const Kernel& kernel) {
   kernel.template run<64>();
@@ -76,7 +76,8 @@ template <class Kernel>
 #endif
 
 /// Calls `kernel.run<Bytes>()` compiled for the selected set, whose registers hold `Bytes` bytes.
-/// `run`, and all that it calls on a `Pack`, must be `[[gnu::always_inline]]`.
+/// `run`, and all that it calls on a `Pack`, must be `[[gnu::always_inline]]`. Whatever else it calls is
+/// compiled into it too, unless that is `[[gnu::noinline]]`.
 template <class Kernel>
 void run(const Kernel& kernel) {
 #if defined(__GNUC__) && defined(__x86_64__)

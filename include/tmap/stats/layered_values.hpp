@@ -123,7 +123,7 @@ class LayeredValues {
     };
 
     /// Room for this thread, until it asks again.
-    static Real* room(Index size) {
+    [[gnu::noinline]] static Real* room(Index size) {
       thread_local simd::Buffer<Real> numbers;
       if (std::ssize(numbers) < size) numbers.resize(size);
       return numbers.data();

@@ -19,7 +19,7 @@ namespace tmap::inline v0::detail {
 /// Only features that occur in these samples take room. A thread has one at a time.
 class Panel {
  public:
-  Panel(const Table& table, Ids samples, Index width) : table_(&table), samples_(samples) {
+  [[gnu::noinline]] Panel(const Table& table, Ids samples, Index width) : table_(&table), samples_(samples) {
     thread_local std::vector<Index> starts;  // All 0 between panels, so that a wide table costs no more.
     thread_local simd::Buffer<double> values;
     Index most_lines = 1;
@@ -48,7 +48,7 @@ class Panel {
   Panel& operator=(Panel&&) = delete;
 
   /// Leaves the thread's memory as it was found: all zeros.
-  ~Panel() {
+  [[gnu::noinline]] ~Panel() {
     for (Index lane = 0; lane < std::ssize(samples_); ++lane)
       for (const int feature : table_->cells(samples_[lane]).features) values_[starts_[feature] + lane] = 0;
     for (const Index sample : samples_)
