@@ -23,6 +23,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # There doctest would name its tests by their lines, which repeat within a unit.
   target_compile_definitions(tmap_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
   target_compile_options(tmap_tests PRIVATE -Wno-c2y-extensions)
+  # Debian's doctest includes <ciso646>, which has a #warning.
+  target_compile_options(tmap_tests PRIVATE -Wno-cpp)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # On the tests' tiny arrays these warn of paths that are never taken. The address sanitizer checks those that are.
   target_compile_options(tmap_tests PRIVATE -Wno-array-bounds -Wno-free-nonheap-object)
