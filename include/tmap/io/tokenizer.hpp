@@ -43,21 +43,19 @@ class Tokenizer {
   Tokenizer(std::string_view text, char separator) : text_(text), separator_(separator) {}
 
   /// Skips rows with nothing in them, and stops a row once it is past the limit. False at the end of the
-  /// text.
+  /// text, and at an empty row past the limit of lines.
   bool next(Record& record) {
     while (at_ < text_.size()) {
       record.cells.clear();
       record.line = line_;
       record.has_stray_quote = record.runs_off_the_end = false;
-      do {
-        take_plain_cells(record);
-        record.cells.push_back(cell(record));
-      } while (record.width() <= limits::columns && skip(separator_));
+      if (text_[at_] != '\n' && text_[at_] != '\r') take_cells(record);
       skip('\r');
       skip('\n');
       ++line_;
       widest_ = std::max(widest_, record.width());
       if (record.filled() > 0 || record.width() > limits::columns) return true;
+      if (record.line > limits::lines) break;
     }
     return false;
   }
@@ -92,6 +90,13 @@ class Tokenizer {
 
   /// Whether a cell that starts or ends with `letter` needs no trimming or unquoting there.
   static bool is_plain(char letter) { return static_cast<signed char>(letter) > '\''; }
+
+  void take_cells(Record& record) {
+    do {
+      take_plain_cells(record);
+      record.cells.push_back(cell(record));
+    } while (record.width() <= limits::columns && skip(separator_));
+  }
 
   /// Takes a run of cells that are plain at both ends, as nearly all are.
   void take_plain_cells(Record& record) {
