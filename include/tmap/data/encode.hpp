@@ -241,6 +241,7 @@ inline Variables encode(const Metadata& metadata, const Names& samples, const En
                         const Execution& execution = {}) {
   detail::require(options.min_completeness >= 0 && options.min_completeness <= 1, "min_completeness",
                   options.min_completeness, "from 0 to 1");
+  execution.stop_if_cancelled();
   detail::checked_names(metadata.samples, std::ssize(metadata.samples), "sample");
   const std::vector<Index> rows = detail::find_each(samples, metadata.samples);
   if (std::ranges::count(rows, detail::absent) == std::ssize(rows)) {
@@ -250,6 +251,7 @@ inline Variables encode(const Metadata& metadata, const Names& samples, const En
                         "); the metadata's first column must hold the same ids, spelled the same way"));
   }
 
+  execution.stop_if_cancelled();
   Variables variables(samples);
   std::vector<bool> is_used(metadata.samples.size());
   for (Index sample = 0; sample < std::ssize(samples); ++sample) {
@@ -272,6 +274,7 @@ inline Variables encode(const Metadata& metadata, const Names& samples, const En
     execution.stop_if_cancelled();
     detail::ColumnEncoder(column, rows, options).add_to(variables);
   }
+  execution.stop_if_cancelled();
   variables.design = detail::DesignReader(metadata, rows).read(options.design, detail::holds_labels);
   for (const DesignColumn& confounder : variables.design.confounders) {
     for (Index sample = 0; sample < std::ssize(samples); ++sample)

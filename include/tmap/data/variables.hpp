@@ -70,9 +70,11 @@ class VariablesOf {
     const std::vector<Index> rows = detail::find_each(samples, table.samples());
     const Index gaps = std::ranges::count(rows, detail::absent);
     std::vector<Index> sizes(table.feature_count(), gaps);
-    for (const Index row : rows)
+    for (const Index row : rows) {
+      execution.stop_if_cancelled();
       if (row != detail::absent)
         table.for_each_cell(row, [&](Index j, double value) { sizes[j] += value != 0 ? 1 : 0; });
+    }
     std::vector<SparseValues> features(sizes.size());
     for (Index j = 0; j < std::ssize(sizes); ++j) features[j].reserve(sizes[j]);
     for (Index i = 0; i < length_; ++i) {

@@ -57,6 +57,7 @@ inline Variables variables_to_score(const Study& study, const RunSettings& setti
         "a study design applies to metadata, but none is scored; give --metadata, and let --score include "
         "it");
   }
+  execution.stop_if_cancelled();
   if (study.tables && settings.scored != Scored::metadata)
     variables.append(Variables(study.tables->normalized, study.samples, execution));
   if (variables.size() > 0) return variables;

@@ -73,6 +73,7 @@ inline StudyTables prepare_table(const Table& as_read, const Names& lineages, co
                                  SampleSieve& sieve, const Execution& execution) {
   require(steps.min_depth >= 0, "min_depth", steps.min_depth, "0 or more");
   const double least = std::max(steps.min_depth, static_cast<double>(steps.rarefy));
+  execution.stop_if_cancelled();
   const std::vector<double> reads = depths(sieve.select(as_read));
   sieve.drop_if([&](Index i) { return least > 0 && reads[i] < least; },
                 message("fewer than ", least, " reads"));
@@ -91,6 +92,7 @@ inline StudyTables prepare_table(const Table& as_read, const Names& lineages, co
     sieve.drop_if([&](Index i) { return std::ranges::binary_search(empty, i); }, std::string(empty_reason));
     counts = sieve.select(counts);
   }
+  execution.stop_if_cancelled();
   const Index shallow = count_shallow(counts);
   execution.stop_if_cancelled();
   return {steps.rank ? sieve.select(tips) : counts, counts, normalize(counts, steps), {}, shallow};

@@ -182,7 +182,9 @@ class StudyLoader {
 inline Study load_study(const StudyFiles& files, const Preparation& steps = {},
                         const Execution& execution = {}) {
   execution.report("reading", 0);
-  return detail::StudyLoader(files, steps, execution).take();
+  Study study = detail::StudyLoader(files, steps, execution).take();
+  execution.stop_if_cancelled();
+  return study;
 }
 
 }  // namespace tmap::inline v0
