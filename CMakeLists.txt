@@ -30,6 +30,7 @@ endif()
 
 if(TMAP_BUILD_COMMAND OR TMAP_BUILD_TESTS OR TMAP_BUILD_BENCHMARKS)
   include(cmake/programs.cmake)
+  include(cmake/joined.cmake)
 endif()
 if(TMAP_BUILD_COMMAND OR TMAP_BUILD_TESTS)
   add_subdirectory(examples)

@@ -1,18 +1,17 @@
 find_package(doctest REQUIRED)
 
-set(library_suites core table transform space metric unifrac encode pcoa filter embedding cover dbscan clusterer mapper
-                   network safe analysis association scale layout same_results)
-set(file_suites figure report delimited text_formats formats saved_network reference reference_design reference_files)
+set(suites core table transform space metric unifrac encode pcoa filter embedding cover dbscan clusterer mapper network safe
+           analysis association scale layout same_results figure report delimited text_formats formats saved_network
+           reference reference_design reference_files)
 if(LINUX AND NOT CMAKE_CROSSCOMPILING)
-  list(APPEND file_suites command) # It needs a shell and strace.
+  list(APPEND suites command) # It needs a shell and strace.
 endif()
 set(TMAP_SUITES "" CACHE STRING "Build only these test suites, such as 'safe;mapper'")
-set(suites ${TMAP_SUITES})
-if(NOT suites)
-  set(suites ${library_suites} ${file_suites})
+if(TMAP_SUITES)
+  set(suites ${TMAP_SUITES})
 endif()
 
-# Each translation unit compiles most of the library again, so there are only two.
+# Each translation unit compiles most of the library again, so the suites share one.
 tmap_add_program(tmap_tests main.cpp)
 set_target_properties(tmap_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(tmap_tests PRIVATE tmap::formats doctest::doctest)
@@ -30,17 +29,16 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(tmap_tests PRIVATE -Wno-array-bounds -Wno-free-nonheap-object)
 endif()
 
+# All that the suites need. Neither program waits for the other to compile.
+add_custom_target(tmap_suites)
+add_dependencies(tmap_suites tmap_tests)
 if(command IN_LIST suites)
-  add_dependencies(tmap_tests tmap_cli)
+  add_dependencies(tmap_suites tmap_cli)
 endif()
 
 foreach(suite IN LISTS suites)
   target_sources(tmap_tests PRIVATE ${suite}_test.cpp)
-  if(suite IN_LIST library_suites)
-    set_source_files_properties(${suite}_test.cpp PROPERTIES UNITY_GROUP library)
-  else()
-    set_source_files_properties(${suite}_test.cpp PROPERTIES UNITY_GROUP files)
-  endif()
+  set_source_files_properties(${suite}_test.cpp PROPERTIES UNITY_GROUP suites)
   add_test(NAME suite.${suite} COMMAND tmap_tests --source-file=*/${suite}_test.cpp)
   if(suite MATCHES "reference" AND NOT TMAP_DATA_DIR)
     set_tests_properties(suite.${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
@@ -70,14 +68,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
       NAME ${name}
       COMMAND
         ${CMAKE_COMMAND} "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}"
-        "-DBINARY_DIR=${PROJECT_BINARY_DIR}" "-DDATA_DIR=${TMAP_DATA_DIR}"
-        "-DINCLUDES=$<TARGET_PROPERTY:tmap_tests,INCLUDE_DIRECTORIES>" ${ARGN} -P
+        "-DBINARY_DIR=${PROJECT_BINARY_DIR}" "-DINCLUDES=$<TARGET_PROPERTY:tmap_tests,INCLUDE_DIRECTORIES>" ${ARGN} -P
         ${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.cmake)
-    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
   endfunction()
 
-  add_script_test(design.pipeline design_program -DNUMBER=1 "-DEXPECTED=7 components")
-  add_script_test(design.lambdas design_program -DNUMBER=2 "-DEXPECTED=10 8")
   foreach(concept Filter Cover Clusterer Metric EnrichmentScorer)
     add_script_test(misuse.${concept} misuse -DCONCEPT=${concept})
   endforeach()

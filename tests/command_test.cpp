@@ -16,13 +16,19 @@ namespace {
 constexpr std::string_view failing_rename =
     "ASAN_OPTIONS=detect_leaks=0 strace -qq -o /dev/null -e trace=/^rename -e inject=/^rename:";
 
+/// The command that was built with these tests, unless the environment names another build of it.
+std::string command_path() {
+  const char* named = std::getenv("TMAP_COMMAND");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  return named != nullptr ? named : TMAP_COMMAND;
+}
+
 /// Runs the command in a scratch folder.
 struct Shell : Scratch {
   std::string output;
 
   int tmap(const std::string& arguments, const std::string& before = "") {
     const std::string line =
-        "cd '" + path.string() + "' && " + before + " '" TMAP_COMMAND "' " + arguments + " > log 2>&1";
+        "cd '" + path.string() + "' && " + before + " '" + command_path() + "' " + arguments + " > log 2>&1";
     // NOLINTNEXTLINE(*-env33-c, *-command-processor, concurrency-mt-unsafe): the thing under test
     const int status = std::system(line.c_str());
     output = read("log");

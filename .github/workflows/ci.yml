@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [.ci/run, ./run portability]
+        script: [.ci/run release, .ci/run sanitize, .ci/run lint, ./run portability]
     runs-on: ubuntu-latest
     container: gcc:16
     timeout-minutes: 90
